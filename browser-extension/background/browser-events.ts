@@ -1,0 +1,57 @@
+import browser from "webextension-polyfill";
+import { attention } from "./attention";
+import { listenToDebugger } from "./drivers/debugger-session";
+import { TOP } from "./frames";
+import { groups } from "./groups";
+import { notePopup } from "./popups";
+
+/** The errors, in Chromium and Firefox, of a navigation that ends without a page. */
+const ABANDONED = /ERR_ABORTED|2152398850|2153578528|NS_BINDING_ABORTED|NS_ERROR_ABORT/;
+
+/** Listeners must be added at once to wake the worker, but run only when `loaded`, and in order. */
+export function listenToBrowser(loaded: Promise<unknown>): void {
+  const later =
+    <Args extends unknown[]>(handle: (...args: Args) => unknown) =>
+    (...args: Args): void =>
+      void loaded.then(() => handle(...args)).catch(console.warn);
+  const { webNavigation, tabs, windows } = browser;
+  listenToDebugger();
+
+  webNavigation.onBeforeNavigate.addListener(
+    later(({ tabId, frameId, url }) => groups.tab(tabId)?.frames.noteStart(frameId, url)),
+  );
+  webNavigation.onCommitted.addListener(
+    later(({ tabId, frameId, url, transitionQualifiers }) => {
+      const tab = groups.tab(tabId);
+      if (!tab) return;
+      tab.frames.noteArrival(frameId, url);
+      if (transitionQualifiers.includes("forward_back")) tab.frames.expectChildren();
+      if (frameId === TOP) tab.isCrashed = false;
+      // The sooner the engine is in, the less of the page's start it misses.
+      const isWanted = Date.now() < tab.drivenUntil && (frameId === TOP || tab.frames.injectsMainWorld);
+      if (isWanted && url.startsWith("http")) tab.frames.get(frameId).catch(() => {});
+    }),
+  );
+  webNavigation.onErrorOccurred.addListener(
+    later((details) => {
+      const error = "error" in details ? String(details.error) : "";
+      const frames = groups.tab(details.tabId)?.frames;
+      if (ABANDONED.test(error)) frames?.noteAbandoned(details.frameId, details.url);
+      else frames?.noteArrival(details.frameId, details.url, error);
+    }),
+  );
+  for (const event of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
+    event.addListener(
+      later(({ tabId, frameId, url }: { tabId: number; frameId: number; url: string }) =>
+        groups.tab(tabId)?.frames.noteShift(frameId, url),
+      ),
+    );
+  }
+  webNavigation.onCreatedNavigationTarget.addListener(later(({ sourceTabId, tabId }) => notePopup(sourceTabId, tabId)));
+
+  tabs.onRemoved.addListener(later((tabId) => groups.drop(tabId, "closed")));
+  tabs.onUpdated.addListener(later((tabId, change) => ("groupId" in change ? groups.noteRegrouped(tabId) : undefined)));
+  tabs.onActivated.addListener(later(({ windowId, tabId }) => attention.noteActivated(windowId, tabId)));
+  windows.onFocusChanged.addListener(later((windowId) => attention.noteFocused(windowId)));
+  windows.onRemoved.addListener(later((windowId) => attention.noteWindowClosed(windowId)));
+}

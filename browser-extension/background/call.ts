@@ -1,0 +1,108 @@
+import browser from "webextension-polyfill";
+import type { Address } from "../../src/protocol/commands";
+import { Failure } from "../../src/protocol/failure";
+import type { Agent, Reply } from "../../src/protocol/frames";
+import { unlessAborted } from "../../src/protocol/timing";
+import { joinLines, quote } from "../../src/protocol/wording";
+import { TOP } from "./frames";
+import { groups, pausedFailure } from "./groups";
+import type { Group } from "./ownership";
+import { dialogOpen, type Tab } from "./tab";
+import { Task } from "./task";
+
+export interface Needs {
+  /** The command replaces the page, and so works on one that has crashed or is off limits. */
+  leavesPage?: boolean;
+  answersDialog?: boolean;
+}
+
+/** One command from one agent. It holds the queue of each tab that it touches until it ends. */
+export class Call {
+  readonly held = new Map<Tab, () => void>();
+
+  constructor(
+    readonly agent: Agent,
+    readonly signal: AbortSignal,
+    readonly deadline: number,
+  ) {}
+
+  /** The group that an address means, if it exists. */
+  findGroup({ group: name, tabId }: Address): Group | undefined {
+    const holder = name === undefined && tabId !== undefined ? groups.ownership.holding(tabId) : undefined;
+    const group = groups.ownership.claim(this.agent, name ?? holder?.name, Date.now());
+    if (group?.paused) throw pausedFailure(group);
+    return group;
+  }
+
+  tabAt(address: Address): Tab {
+    const group = this.findGroup(address);
+    const tabId = address.tabId ?? group?.currentTab;
+    const tab = tabId !== undefined && group?.tabIds.includes(tabId) ? groups.tab(tabId) : undefined;
+    if (tab) return tab;
+    if (address.tabId !== undefined)
+      throw new Failure(
+        "no_tab",
+        `tab ${address.tabId} is not in ${group ? "that group" : "a group of yours"}; browser_tabs lists them`,
+      );
+    if (group?.loss) {
+      const choice = group.tabIds.length > 0 ? `pass tabId (${group.tabIds.join(", ")}), or ` : "";
+      throw new Failure("tab_closed", `${group.loss}. Nothing was done; ${choice}browser_open a new tab`);
+    }
+    const others = groups.ownership
+      .ownedBy(this.agent)
+      .filter(({ tabIds }) => tabIds.length > 0)
+      .map(({ name }) => quote(name));
+    const where = address.group === undefined ? "your default group" : `the group ${quote(address.group)}`;
+    throw new Failure(
+      "no_tab",
+      `${where} has no tab; browser_open one${others.length > 0 ? `, or pass group: ${others.join(" or ")}` : ""}`,
+    );
+  }
+
+  async awaitTurn(tab: Tab): Promise<void> {
+    if (this.held.has(tab)) return;
+    const { turn, leave } = tab.enqueue();
+    this.held.set(tab, leave);
+    await unlessAborted(this.signal, turn);
+  }
+
+  /** Runs `work` when it is the tab's turn, and stops it if the tab closes, crashes or shows a dialog. */
+  async onTab(tab: Tab, work: (task: Task) => Promise<Reply | string>, needs: Needs = {}): Promise<Reply> {
+    await this.awaitTurn(tab);
+    // Much can happen in the queue.
+    if (groups.tab(tab.id) !== tab)
+      throw new Failure("tab_closed", `tab ${tab.id} is gone. Nothing was done; browser_tabs lists the rest`);
+    if (tab.group.owner?.id !== this.agent.id)
+      throw new Failure("cancelled", "the group was released. Nothing was done");
+    if (tab.group.paused) throw pausedFailure(tab.group);
+    if (tab.dialog && !needs.answersDialog) throw dialogOpen(tab.dialog);
+
+    const stopper = new AbortController();
+    const task = new Task(this, tab, AbortSignal.any([this.signal, stopper.signal]));
+    tab.interrupt = (reason) => stopper.abort(reason);
+    tab.drivenUntil = Infinity;
+    try {
+      await task.guard(prepare(task, needs));
+      const result = await work(task);
+      const reply = typeof result === "string" ? { text: result } : result;
+      return { ...reply, text: joinLines(reply.text, ...tab.news.splice(0)) };
+    } finally {
+      if (task.signal.aborted) for (const frame of tab.frames.live) frame.abort();
+      stopper.abort(new Failure("cancelled", "the command has ended"));
+      tab.drivenUntil = Date.now() + 3000;
+    }
+  }
+
+  end(): void {
+    for (const leave of this.held.values()) leave();
+  }
+}
+
+async function prepare(task: Task, { leavesPage }: Needs): Promise<void> {
+  const { tab } = task;
+  if (tab.url === undefined) tab.frames.noteShift(TOP, (await browser.tabs.get(tab.id)).url ?? "");
+  if (!leavesPage && tab.isCrashed)
+    throw new Failure("tab_crashed", "the tab has crashed or was discarded; browser_reload brings it back");
+  if (!leavesPage) await task.checkSite();
+  await tab.attach();
+}

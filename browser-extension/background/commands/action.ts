@@ -1,0 +1,203 @@
+import { Failure } from "../../../src/protocol/failure";
+import { count, joinLines, pageContent, quote } from "../../../src/protocol/wording";
+import type { Report, Settled } from "../../shared/page-api";
+import { TOP } from "../frames";
+import { type PageFrame, PageGone } from "../page-frame";
+import type { Task } from "../task";
+import { pendingNote, problemLines, sideEffects } from "./aftermath";
+import {
+  awaitUsable,
+  describeArrival,
+  followNavigation,
+  type Mark,
+  markOf,
+  nowAt,
+  SETTLE_MS,
+  settleWithLoads,
+  textNotSeen,
+} from "./arrival";
+import { openCursor, readOn } from "./pager";
+import { read } from "./read";
+import { waitForText } from "./waiting";
+
+const DIFF_TOKENS = 1500;
+const FRAME_TOKENS = 800;
+const WATCHED_FRAMES = 12;
+export const NOTHING = "nothing changed";
+
+function orGone<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: unknown) => (error instanceof PageGone ? undefined : Promise.reject(error)));
+}
+
+/** Something done to a page: it watches from just before the first input, then waits for what followed and tells it. */
+export class Action {
+  /** What has been done so far, in words. */
+  readonly done: string[] = [];
+  /** What is being sent now. A dialog that opens meanwhile proves that it arrived. */
+  sending: string | undefined;
+  /** Asked once the page has settled and before the watch ends, to put the last word on what was done. */
+  conclude: (() => Promise<void>) | undefined;
+  /** The error to give if nothing followed, for input that only a change could vouch for. */
+  unlessChanged: Failure | undefined;
+  private readonly since = Date.now();
+  private readonly marks = new Map<number, Mark>();
+  private readonly acted = new Set<PageFrame>();
+  private readonly urlBefore: string | undefined;
+
+  constructor(readonly task: Task) {
+    this.urlBefore = task.tab.url;
+    this.marks.set(TOP, markOf(task, TOP));
+  }
+
+  /** Starts watching, if that has not begun. Calls to a frame keep their order, so there is no need to wait. */
+  watch(frame: PageFrame): void {
+    const { tab, dialogPolicy } = this.task;
+    this.acted.add(frame);
+    for (const each of new Set([frame, ...tab.frames.live.slice(0, WATCHED_FRAMES)])) {
+      if (tab.watching.includes(each)) continue;
+      tab.watching.push(each);
+      this.marks.set(each.id, markOf(this.task, each.id));
+      each.tell("begin", dialogPolicy);
+    }
+  }
+
+  /** Goes on with the watch of the action that a dialog interrupted. */
+  resume(): void {
+    for (const frame of this.task.tab.watching) {
+      this.acted.add(frame);
+      this.marks.set(frame.id, markOf(this.task, frame.id));
+    }
+  }
+
+  async settle(frame: PageFrame, capMs = SETTLE_MS): Promise<Settled | undefined> {
+    const { task } = this;
+    if (!this.acted.has(frame)) return orGone(task.peek(frame, "settle", Math.min(capMs, 1000)));
+    return orGone(settleWithLoads(task, frame, this.since, task.ask(frame, "settle", capMs)));
+  }
+
+  async finish(waitFor: string | undefined): Promise<string> {
+    const { task } = this;
+    const { pending, arrived, downloads } = await this.awaitEffects();
+    const isSeen = arrived.includes(TOP) || waitFor === undefined || (await waitForText(task, waitFor));
+    if (task.tab.frames.journey(TOP).arrivals > (this.marks.get(TOP)?.arrivals ?? 0)) {
+      task.tab.watching = [];
+      return joinLines(...this.done, await describeArrival(task, "now at ", this.since, isSeen ? waitFor : undefined));
+    }
+    if (this.conclude) await orGone(this.conclude());
+    const reply = await this.describeChanges(arrived, downloads, waitFor === undefined ? pending : []);
+    if (!isSeen) throw textNotSeen(waitFor, reply);
+    return reply;
+  }
+
+  private async awaitEffects(): Promise<{ pending: string[]; arrived: number[]; downloads: string[] }> {
+    const { task } = this;
+    const { frames, watching } = task.tab;
+    const outcomes = await Promise.all(watching.map((frame) => this.settle(frame)));
+    const effects = {
+      pending: outcomes.flatMap((settled) => settled?.pending ?? []),
+      arrived: [] as number[],
+      downloads: [] as string[],
+    };
+    for (const mark of this.marks.values()) {
+      const index = watching.findIndex(({ id }) => id === mark.frameId);
+      const journey = frames.journey(mark.frameId);
+      const isMoving =
+        journey.pending !== undefined || journey.arrivals > mark.arrivals || (journey.abandoned?.at ?? 0) >= mark.at;
+      const isTopGone = mark.frameId === TOP && watching[index]?.isOpen === false;
+      if (!isMoving && !isTopGone && outcomes[index]?.leavingFor === undefined) continue;
+      const outcome = await followNavigation(task, mark, false);
+      if (outcome === "arrived") effects.arrived.push(mark.frameId);
+      else if (outcome === "abandoned" && journey.abandoned) effects.downloads.push(journey.abandoned.url);
+      if (effects.arrived.includes(TOP)) break;
+    }
+    return effects;
+  }
+
+  private async frameContent(frame: PageFrame | undefined): Promise<string[]> {
+    if (!frame) return [];
+    const cursor = await openCursor(this.task, frame, { kind: "snapshot", budget: FRAME_TOKENS });
+    const { lines, rest } = await readOn(this.task, cursor, FRAME_TOKENS);
+    return [...lines, ...(rest ? ["(and more)"] : [])].map((line) => `+ ${line}`);
+  }
+
+  private async describeChanges(arrived: number[], downloads: string[], pending: string[]): Promise<string> {
+    const { task } = this;
+    const { frames } = task.tab;
+    const reports: Report[] = [];
+    const lines: string[] = [];
+    let isNewPage = false;
+    for (const frame of task.tab.watching.splice(0)) {
+      const budget = lines.length > 40 ? DIFF_TOKENS / 10 : DIFF_TOKENS;
+      const report = await orGone(task.peek(frame, "report", budget));
+      if (!report) continue;
+      reports.push(report);
+      lines.push(...report.lines);
+      if (frame.id === TOP) isNewPage = report.isNewPage;
+      else if (report.isNewPage) lines.push(...(await this.frameContent(frame)));
+      for (const handle of report.newFrames.slice(0, 2)) {
+        const child = await task.guard(frames.childOf(frame, handle));
+        if (child) await task.peek(child, "awaitParsed", 1000);
+        lines.push(...(await this.frameContent(child)));
+      }
+    }
+    for (const frameId of arrived.slice(0, 2)) {
+      const loaded = await awaitUsable(task, frameId, this.since).catch((error: unknown) => Failure.from(error));
+      task.signal.throwIfAborted();
+      if (loaded instanceof Failure) lines.push(`! a frame: ${loaded.message}`);
+      else lines.push("~ a frame loaded a new page:", ...(await this.frameContent(loaded.frame)));
+    }
+    lines.push(...problemLines(reports));
+    const notes = await sideEffects(
+      task,
+      reports,
+      [...downloads, ...reports.flatMap((report) => report.downloads)],
+      this.since,
+    );
+    const omitted = reports.reduce((sum, report) => sum + report.omitted, 0);
+    if (omitted > 0) notes.unshift(`${count(omitted, "more change")} not shown; see browser_snapshot`);
+    const { url = "" } = task.tab;
+    const body = isNewPage ? await read(task, "snapshot", {}, "now at ") : url !== this.urlBefore && nowAt(url);
+    const isQuiet = !body && lines.length === 0 && notes.length === 0;
+    if (isQuiet && this.unlessChanged) throw this.unlessChanged;
+    const quiet = isQuiet && (pending.length > 0 ? `${NOTHING} yet` : NOTHING);
+    return joinLines(...this.done, body, lines.length > 0 && pageContent(lines), quiet, ...notes, pendingNote(pending));
+  }
+}
+
+/** Runs an action to its reply. If it fails half-way, the error says what had been done and what that changed. */
+export async function act(
+  task: Task,
+  waitFor: string | undefined,
+  perform: (action: Action) => Promise<void>,
+): Promise<string> {
+  const { tab } = task;
+  const action = new Action(task);
+  try {
+    const failure = await perform(action).then(
+      () => undefined,
+      (error: unknown) => Failure.from(error),
+    );
+    // Input that makes the page leave ends the calls that were to follow it.
+    const hasLeft = failure instanceof PageGone && action.sending !== undefined;
+    if (hasLeft) action.done.push(action.sending ?? "");
+    if (!task.signal.aborted) action.sending = undefined;
+    if (!failure || hasLeft) return await action.finish(waitFor);
+    if (action.done.length === 0 || task.signal.aborted) throw failure;
+    action.conclude = action.unlessChanged = undefined;
+    throw new Failure(failure.code, `${failure.message}\nDone before that:\n${await action.finish(undefined)}`);
+  } catch (error) {
+    const { code, message } = Failure.from(error);
+    const done = joinLines(
+      ...action.done,
+      code === "dialog_open" || code === "tab_closed" ? action.sending : undefined,
+    );
+    if (code === "dialog_open" && done && tab.dialog) {
+      return `${done}\na ${tab.dialog.type} dialog is open: ${quote(tab.dialog.message, 500)}; answer it with browser_handle_dialog`;
+    }
+    if (code === "tab_closed" && done && message.includes("was closed")) return `${done}\nthen ${message}`;
+    const isTold = !done || error === action.unlessChanged || message.includes(action.done[0] ?? "");
+    throw isTold ? error : new Failure(code, `${message}\nDone before that:\n${done}`);
+  } finally {
+    if (!tab.dialog) for (const frame of tab.watching.splice(0)) frame.tell("endLoad");
+  }
+}

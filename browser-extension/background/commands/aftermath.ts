@@ -1,0 +1,75 @@
+import browser from "webextension-polyfill";
+import { within } from "../../../src/protocol/timing";
+import { clip, quote } from "../../../src/protocol/wording";
+import type { Aftermath } from "../../shared/main-world";
+import { maskUrls } from "../../shared/secrets";
+import { describeDownload } from "../downloads";
+import { openBlockedPopup } from "../popups";
+import type { Task } from "../task";
+
+const SHOWN_PROBLEMS = 6;
+const POPUP_MS = 1000;
+
+/** Errors and failed requests as lines of page content, with repeats folded. */
+export function problemLines(aftermaths: Aftermath[]): string[] {
+  const counts = new Map<string, number>();
+  for (const problem of aftermaths.flatMap(({ problems }) => problems))
+    counts.set(problem, (counts.get(problem) ?? 0) + 1);
+  const lines = [...counts].map(([problem, times]) => {
+    const text = maskUrls(problem);
+    // A request's status and an exception's place come last.
+    return `! ${text.length > 240 ? `${clip(text, 180)}${text.slice(-60)}` : text}${times > 1 ? ` (${times} times)` : ""}`;
+  });
+  return lines.length > SHOWN_PROBLEMS
+    ? [...lines.slice(0, SHOWN_PROBLEMS), `! (${lines.length - SHOWN_PROBLEMS} more)`]
+    : lines;
+}
+
+async function describePopup(
+  task: Task,
+  opening: Promise<number | undefined>,
+  since: number,
+): Promise<string | undefined> {
+  const tabId = await task.guard(within(POPUP_MS, opening));
+  if (tabId === undefined) return "a new tab opened and closed";
+  let url = "";
+  for (const startedAt = Date.now(); ; await task.sleep(15)) {
+    const tab = await browser.tabs.get(tabId).catch(() => undefined);
+    // A link to a file opens a tab that closes again as the download starts.
+    if (!tab) return (await describeDownload(task, url, since)) ?? "a new tab opened and closed";
+    url = tab.pendingUrl ?? tab.url ?? "";
+    const hasArrived = tab.pendingUrl === undefined && url.startsWith("http");
+    if (hasArrived || Date.now() - startedAt > POPUP_MS)
+      return `opened tab ${tabId} in the group: ${clip(url, 200)}; pass tabId ${tabId} to use it`;
+  }
+}
+
+/** What an action caused outside the page's content: dialogs, choosers, new tabs and downloads. */
+export async function sideEffects(
+  task: Task,
+  aftermaths: Aftermath[],
+  downloads: string[],
+  since: number,
+): Promise<string[]> {
+  const { tab } = task;
+  const dialogs = aftermaths.flatMap((each) => each.dialogs).slice(0, 3);
+  if (dialogs.length > 0) tab.armedAnswer = undefined;
+  const notes: (string | undefined)[] = dialogs.map(({ type, message, accepted }) => {
+    const what = `a ${/^(?:confirm|prompt)$/.test(type) ? type : "alert"} dialog said ${quote(String(message), 500)}`;
+    if (type === "alert" || accepted) return `${what}, and was ${accepted ? "accepted" : "closed"}`;
+    return `${what}, and was dismissed because this tab cannot hold one open. To accept it, call browser_handle_dialog and then repeat the action`;
+  });
+  if (aftermaths.some(({ openedChooser }) => openedChooser)) notes.push("it asks for a file: use browser_upload on it");
+  for (const url of aftermaths.flatMap(({ blockedPopups }) => blockedPopups))
+    await task.guard(openBlockedPopup(tab, url));
+  for (const opening of tab.popups.splice(0).slice(0, 5)) notes.push(await describePopup(task, opening, since));
+  for (const url of new Set(downloads.slice(0, 5))) notes.push(await describeDownload(task, url, since));
+  return notes.filter((note) => note !== undefined);
+}
+
+export function pendingNote(pending: string[]): string | false {
+  const list = [...new Set(pending)]
+    .slice(0, 5)
+    .map((what) => (/^(?:a |the page)/.test(what) ? what : quote(what, 120)));
+  return list.length > 0 && `still pending: ${list.join(", ")}`;
+}

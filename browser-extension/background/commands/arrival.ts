@@ -1,0 +1,136 @@
+import { Failure } from "../../../src/protocol/failure";
+import { clip, joinLines, pageContent, quote } from "../../../src/protocol/wording";
+import type { Aftermath } from "../../shared/main-world";
+import type { Settled } from "../../shared/page-api";
+import { type Journey, TOP } from "../frames";
+import { type PageFrame, PageGone } from "../page-frame";
+import { loadFailure, type Task } from "../task";
+import { pendingNote, problemLines, sideEffects } from "./aftermath";
+import { read } from "./read";
+import { WAIT_MS, waitForText } from "./waiting";
+
+/** How long the work that an action or a load started is awaited. */
+export const SETTLE_MS = 3000;
+/** How long the browser may take to confirm a navigation that has been asked for. */
+const START_MS = 1000;
+/** Left of the deadline for explaining a time-out. */
+const MARGIN_MS = 500;
+
+/** A frame's journey as it stood before an action. */
+export type Mark = Pick<Journey, "arrivals" | "shifts"> & { frameId: number; at: number };
+
+export function markOf(task: Task, frameId: number): Mark {
+  const { arrivals, shifts } = task.tab.frames.journey(frameId);
+  return { frameId, arrivals, shifts, at: Date.now() };
+}
+
+export type Outcome = "arrived" | "shifted" | "abandoned" | "stayed";
+
+/** Waits for a navigation that is under way or about to start, and says how it ended. */
+export async function followNavigation(task: Task, mark: Mark, acceptsShift: boolean): Promise<Outcome> {
+  const journey = task.tab.frames.journey(mark.frameId);
+  const outcome = (): Outcome | undefined => {
+    if (journey.arrivals > mark.arrivals) return "arrived";
+    if (journey.pending !== undefined) return undefined;
+    if (journey.abandoned && journey.abandoned.at >= mark.at) return "abandoned";
+    return acceptsShift && journey.shifts > mark.shifts ? "shifted" : undefined;
+  };
+  if (!(await task.until(() => outcome() ?? journey.pending, START_MS))) return "stayed";
+  const ended = await task.until(outcome, task.remainingMs - MARGIN_MS);
+  // One navigation is abandoned whenever another takes its place.
+  if (ended === "abandoned" && (await task.until(() => journey.pending ?? journey.arrivals > mark.arrivals, 30))) {
+    return followNavigation(task, { ...mark, at: Date.now() }, acceptsShift);
+  }
+  if (ended) return ended;
+  const seconds = Math.round((Date.now() - mark.at) / 1000);
+  throw new Failure(
+    "timeout",
+    `${quote(journey.pending ?? "the server", 300)} has not answered in ${seconds} s, and is still being awaited; check the server, or browser_wait for the URL`,
+  );
+}
+
+/** Settles a frame, and again after each script that its work has set loading, such as a lazy route. */
+export async function settleWithLoads(
+  task: Task,
+  frame: PageFrame,
+  since: number,
+  first: Promise<Settled>,
+  host?: string,
+): Promise<Settled> {
+  let settled = await first;
+  const end = Date.now() + SETTLE_MS;
+  const loading = (): string[] =>
+    task.tab.driver.loadingSince(since).filter((url) => host === undefined || new URL(url).host === host);
+  while (settled.leavingFor === undefined && loading().length > 0) {
+    if (!(await task.until(() => loading().length === 0, end - Date.now())))
+      return { pending: [...settled.pending, ...loading()] };
+    settled = await task.ask(frame, "settle", Math.max(0, end - Date.now()));
+  }
+  return settled;
+}
+
+export interface Loaded {
+  frame: PageFrame | undefined;
+  pending: string[];
+  aftermath: Aftermath[];
+}
+
+/** Waits until a new document is usable, following any redirects that it makes by itself. */
+export async function awaitUsable(task: Task, frameId: number, since: number): Promise<Loaded> {
+  const { frames } = task.tab;
+  for (let redirects = 0; ; redirects++) {
+    const mark = markOf(task, frameId);
+    const { error, url = "" } = frames.journey(frameId);
+    if (error) throw loadFailure(url, error);
+    if (frameId === TOP && task.isBlank) return { frame: undefined, pending: [], aftermath: [] };
+    try {
+      const frame = frameId === TOP ? await task.top() : await task.guard(frames.get(frameId));
+      const loading = task.ask(frame, "awaitLoad", task.dialogPolicy, SETTLE_MS);
+      const { pending, leavingFor } = await settleWithLoads(task, frame, since, loading, new URL(url).host);
+      const isLeaving = leavingFor !== undefined || frames.journey(frameId).pending !== undefined;
+      if (!isLeaving || redirects >= 10 || (await followNavigation(task, mark, false)) !== "arrived") {
+        return { frame, pending, aftermath: [await task.ask(frame, "endLoad")] };
+      }
+    } catch (cause) {
+      if (!(cause instanceof PageGone) || redirects >= 10) throw cause;
+      await followNavigation(task, mark, false);
+    }
+  }
+}
+
+export function textNotSeen(text: string, reply: string): Failure {
+  return new Failure(
+    "timeout",
+    `the text ${quote(text)} did not appear in ${WAIT_MS / 1000} s. This much was done:\n${reply}`,
+  );
+}
+
+/** The reply for a tab that has come to a new page: its snapshot, and whatever went wrong on the way. */
+export async function describeArrival(
+  task: Task,
+  lead: string,
+  since: number,
+  waitFor: string | undefined,
+): Promise<string> {
+  const { pending, aftermath } = await awaitUsable(task, TOP, since);
+  const isSeen = waitFor === undefined || (await waitForText(task, waitFor));
+  const problems = problemLines(aftermath);
+  const notes = joinLines(
+    problems.length > 0 && pageContent(problems),
+    ...(await sideEffects(task, aftermath, [], since)),
+    waitFor === undefined && pendingNote(pending),
+  );
+  const snapshot = await read(
+    task,
+    "snapshot",
+    { maxTokens: 4000 - Math.min(1000, Math.ceil(notes.length / 2)) },
+    lead,
+  );
+  const reply = joinLines(snapshot, notes).replace("</page>\n<page>\n", "");
+  if (!isSeen) throw textNotSeen(waitFor, reply);
+  return reply;
+}
+
+export function nowAt(url: string): string {
+  return `now at ${clip(url, 200)}`;
+}

@@ -1,0 +1,174 @@
+import browser from "webextension-polyfill";
+import type { Params } from "../../../src/protocol/commands";
+import { Failure } from "../../../src/protocol/failure";
+import type { Reply } from "../../../src/protocol/frames";
+import { limits } from "../../../src/protocol/limits";
+import { BLANK, openableUrl } from "../../../src/protocol/urls";
+import { clip, joinLines, quote } from "../../../src/protocol/wording";
+import type { Call } from "../call";
+import { describeDownload } from "../downloads";
+import { TOP } from "../frames";
+import { groups } from "../groups";
+import type { Group } from "../ownership";
+import { checkSite } from "../sites";
+import type { Tab } from "../tab";
+import type { Task } from "../task";
+import { act } from "./action";
+import { describeArrival, followNavigation, markOf } from "./arrival";
+import { read } from "./read";
+
+const LEAVES = { leavesPage: true };
+
+/** Starts a navigation and tells how it ended. */
+function travel(task: Task, lead: string, waitFor: string | undefined, start: () => Promise<unknown>): Promise<string> {
+  const { tab } = task;
+  const go = async (): Promise<string> => {
+    const mark = markOf(task, TOP);
+    // A move within the document has no load to follow, so the page follows it as it would a click.
+    const [top] = tab.frames.live;
+    if (top?.id === TOP) top.tell("follow", task.dialogPolicy);
+    const starting = start();
+    const outcome = await Promise.race([
+      starting.then(() => new Promise<never>(() => {})),
+      followNavigation(task, mark, true),
+    ]);
+    if (outcome === "arrived" || outcome === "shifted") return describeArrival(task, lead, mark.at, waitFor);
+    top?.tell("endLoad");
+    if (outcome === "stayed")
+      throw new Failure("navigation_failed", "the browser did not go anywhere; there may be no page that way");
+    const url = tab.frames.journey(TOP).abandoned?.url ?? "";
+    const download = await describeDownload(task, url, mark.at);
+    if (download) return `${download}; the tab stays where it was`;
+    throw new Failure(
+      "navigation_failed",
+      `${quote(url, 300)} gave no page to show, or the navigation was stopped; the tab stays where it was`,
+    );
+  };
+  return go().catch((error: unknown) => {
+    if (!tab.dialog) throw error;
+    const where =
+      tab.dialog.type === "beforeunload" ? "the page asks before it is left" : lead + clip(tab.url ?? "", 200);
+    return joinLines(where, Failure.from(error).message);
+  });
+}
+
+async function windowFor(group: Group): Promise<number | undefined> {
+  const sibling = group.tabIds[0] === undefined ? undefined : await browser.tabs.get(group.tabIds[0]);
+  if (sibling) return sibling.windowId;
+  const windows = (await browser.windows.getAll({ windowTypes: ["normal"] })).filter(({ incognito }) => !incognito);
+  return (windows.find(({ focused }) => focused) ?? windows.at(-1))?.id;
+}
+
+export async function bringForward(tabId: number): Promise<void> {
+  const { windowId } = await browser.tabs.update(tabId, { active: true });
+  if (windowId !== undefined) await browser.windows.update(windowId, { focused: true });
+}
+
+/** The tab starts blank: attaching after it has its URL would miss the page's first scripts. */
+async function newTab(group: Group): Promise<Tab> {
+  if (group.tabIds.length >= limits.tabsPerGroup) {
+    throw new Failure(
+      "too_large",
+      `a group may hold ${limits.tabsPerGroup} tabs; browser_close some, or use browser_navigate`,
+    );
+  }
+  const windowId = await windowFor(group);
+  const created =
+    windowId === undefined
+      ? (await browser.windows.create({ url: BLANK, focused: false })).tabs?.[0]
+      : await browser.tabs.create({ url: BLANK, windowId, active: false });
+  if (created?.id === undefined) throw new Failure("internal", "the browser made no tab");
+  const tab = await groups.add(group, created.id);
+  Object.assign(group, { currentTab: tab.id, loss: undefined });
+  return tab;
+}
+
+export async function open({ url: typed, focus, waitFor, group: name }: Params<"open">, call: Call): Promise<Reply> {
+  const url = openableUrl(typed);
+  checkSite(url);
+  const group = call.findGroup({ group: name }) ?? groups.ownership.create(call.agent, name, Date.now());
+  const tab = await newTab(group);
+  if (focus) await bringForward(tab.id);
+  const lead = `opened tab ${tab.id}: `;
+  return call.onTab(
+    tab,
+    async (task) => {
+      if (url === BLANK) return read(task, "snapshot", {}, lead);
+      // The blank page's own arrival must not be taken for this one's.
+      await task.until(() => tab.frames.journey(TOP).pending === undefined, 1000);
+      return travel(task, lead, waitFor, () => task.drive((driver) => driver.navigate(url)));
+    },
+    LEAVES,
+  );
+}
+
+export async function navigate(params: Params<"navigate">, call: Call): Promise<Reply> {
+  const url = openableUrl(params.url);
+  checkSite(url);
+  const group = call.findGroup(params);
+  if (params.tabId === undefined && group?.currentTab === undefined && group?.loss === undefined)
+    return open(params, call);
+  return call.onTab(
+    call.tabAt(params),
+    (task) => travel(task, "now at ", params.waitFor, () => task.drive((driver) => driver.navigate(url))),
+    LEAVES,
+  );
+}
+
+export function traverse(params: Params<"back">, call: Call, step: -1 | 1): Promise<Reply> {
+  const start = async (task: Task): Promise<void> => {
+    if (await task.drive((driver) => driver.traverse(step))) return;
+    throw new Failure(
+      "navigation_failed",
+      `this tab has no ${step < 0 ? "earlier" : "later"} page; use browser_navigate`,
+    );
+  };
+  return call.onTab(
+    call.tabAt(params),
+    (task) => travel(task, `went ${step < 0 ? "back" : "forward"} to `, params.waitFor, () => start(task)),
+    LEAVES,
+  );
+}
+
+export function reload(params: Params<"reload">, call: Call): Promise<Reply> {
+  return call.onTab(
+    call.tabAt(params),
+    (task) => travel(task, "reloaded ", params.waitFor, () => browser.tabs.reload(task.tab.id)),
+    LEAVES,
+  );
+}
+
+export function handleDialog(
+  task: Task,
+  { accept, promptText, waitFor }: Params<"handle_dialog">,
+): Promise<string> | string {
+  const { tab } = task;
+  const { dialog } = tab;
+  const verb = accept ? "accepted" : "dismissed";
+  if (!dialog && tab.driver.kind === "content") {
+    tab.armedAnswer = { accept, promptText };
+    return `no dialog is open; the next one in this tab will be ${verb}, so repeat the action that opens it`;
+  }
+  if (!dialog) throw new Failure("no_dialog", "no dialog is open; an action's reply says when one is");
+  const done = `${verb} the ${dialog.type} dialog`;
+  const answer = async (): Promise<void> => {
+    tab.dialog = undefined;
+    await task.drive((driver) => driver.answerDialog({ accept, promptText: promptText ?? dialog.defaultPrompt }));
+  };
+  if (tab.watching.length === 0) {
+    // No action was watching, so there is nothing to compare with.
+    if (dialog.type === "beforeunload" && accept) return travel(task, `${done}; now at `, waitFor, answer);
+    return answer()
+      .then(async () => joinLines(done, await describeArrival(task, "now at ", Date.now(), waitFor)))
+      .catch((error: unknown) => {
+        if (!tab.dialog) throw error;
+        return joinLines(done, Failure.from(error).message);
+      });
+  }
+  return act(task, waitFor, async (action) => {
+    action.resume();
+    action.sending = done;
+    await answer();
+    action.done.push(done);
+  });
+}

@@ -1,0 +1,108 @@
+import type { Params } from "../../../src/protocol/commands";
+import { Failure } from "../../../src/protocol/failure";
+import type { Reply } from "../../../src/protocol/frames";
+import type { Box } from "../../shared/input";
+import type { PageInfo } from "../../shared/page-api";
+import { TOP } from "../frames";
+import type { PageFrame } from "../page-frame";
+import { develop, type Label } from "../pictures";
+import type { Task } from "../task";
+import { find, hasTarget } from "./find";
+
+/** Models shrink a larger image themselves, after which its coordinates would be wrong. */
+const LONGEST_SIDE = 1568;
+/** Text is not legible below this, so a taller page is captured in part. */
+const SMALLEST_SCALE = 0.4;
+
+async function inTopFrame(task: Task, frame: PageFrame, boxes: Box[]): Promise<Box[]> {
+  if (frame.id === TOP || boxes.length === 0) return boxes;
+  const host = await task.guard(task.tab.frames.hostOf(frame));
+  return host ? inTopFrame(task, host.parent, await task.ask(host.parent, "boxesOutOfFrame", host.handle, boxes)) : [];
+}
+
+interface Framing {
+  what: string;
+  /** Relative to the viewport, in CSS pixels. */
+  area: Box;
+  note?: string;
+}
+
+function framePage({ content, viewport }: PageInfo): Framing {
+  const tallest = Math.floor(LONGEST_SIDE / SMALLEST_SCALE);
+  const height = Math.min(Math.max(content.height, viewport.height), tallest);
+  const width = Math.min(Math.max(content.width, viewport.width - 20), tallest);
+  const top = Math.round(Math.max(0, Math.min(content.y, content.height - height)));
+  const area = { x: -content.x, y: top - content.y, width, height };
+  if (height >= content.height) return { what: "the full page", area };
+  return {
+    what: "part of the page",
+    area,
+    note: `It is partial: y ${top} to ${top + height} of ${content.height}. Scroll and repeat for the rest.`,
+  };
+}
+
+async function frameElement(task: Task, params: Params<"screenshot">): Promise<Framing> {
+  const { frame, locator } = await find(task, params);
+  const { name, box } = await task.ask(frame, "reveal", locator);
+  if (frame.id !== TOP) await task.ask(await task.top(), "frames", 2);
+  const [area] = await inTopFrame(task, frame, [box]);
+  if (!area || area.width < 1 || area.height < 1)
+    throw new Failure("hidden", `${name} has no area to capture; pick an element around it`);
+  const height = Math.min(area.height, LONGEST_SIDE / SMALLEST_SCALE);
+  return {
+    what: name,
+    area: { ...area, height },
+    note: height < area.height ? `It is partial: the first ${height} of ${Math.round(area.height)} pixels.` : undefined,
+  };
+}
+
+async function overlays(task: Task, area: Box, annotate: boolean): Promise<{ labels: Label[]; blanks: Box[] }> {
+  const labels: Label[] = [];
+  const blanks: Box[] = [];
+  for (const frame of await task.frames()) {
+    blanks.push(...(await inTopFrame(task, frame, (await task.peek(frame, "secretBoxes")) ?? [])));
+    const controls = (annotate && (await task.peek(frame, "controlBoxes", frame.id === TOP ? area : undefined))) || [];
+    const boxes = await inTopFrame(
+      task,
+      frame,
+      controls.map(({ box }) => box),
+    );
+    labels.push(...boxes.map((box, index) => ({ box, ref: controls[index]?.ref ?? "" })));
+  }
+  return { labels, blanks };
+}
+
+export async function screenshot(task: Task, params: Params<"screenshot">): Promise<Reply> {
+  const { fullPage, annotate = false, format = "png" } = params;
+  if (fullPage && hasTarget(params)) throw new Failure("invalid_input", "pass fullPage or an element, not both");
+  const top = await task.top();
+  const element = hasTarget(params) ? await frameElement(task, params) : undefined;
+  top.tell("hideCursor");
+  const info = await task.ask(top, "info");
+  const { viewport, content } = info;
+  const { what, area, note } = element ?? (fullPage ? framePage(info) : { what: "the viewport", area: viewport });
+  const isInView =
+    area.x >= viewport.x &&
+    area.y >= viewport.y &&
+    area.x + area.width <= viewport.x + viewport.width &&
+    area.y + area.height <= viewport.y + viewport.height;
+  const scale = Math.min(1, info.visualScale, LONGEST_SIDE / Math.max(area.width, area.height));
+  const origin = { x: area.x + content.x, y: area.y + content.y };
+
+  const [base64, marks] = await Promise.all([
+    task.drive((driver) => driver.capture(format, isInView ? undefined : { ...area, ...origin, scale })),
+    overlays(task, area, annotate),
+  ]);
+  const picture = await develop(base64, { format, shows: isInView ? viewport : area, area, scale, ...marks });
+  const isViewport = area === viewport;
+  task.tab.lastImage = {
+    scale,
+    origin: isViewport ? undefined : origin,
+    arrivals: task.tab.frames.journey(TOP).arrivals,
+  };
+  const mapping = isViewport && scale === 1 ? "" : " Until the next one, x and y mean its pixels.";
+  return {
+    text: `screenshot of ${what}, ${picture.width}×${picture.height}.${mapping}${note ? ` ${note}` : ""}`,
+    images: [{ mimeType: `image/${picture.format}`, base64: picture.base64 }],
+  };
+}

@@ -1,0 +1,190 @@
+import type { Params } from "../../../src/protocol/commands";
+import { Failure } from "../../../src/protocol/failure";
+import { graphemes, isModifier, type Keystroke, parseChord, strokeFor } from "../../shared/keys";
+import type { FieldState, TypingPlan } from "../../shared/page-api";
+import { IS_MAC } from "../environment";
+import { type PageFrame, PageGone } from "../page-frame";
+import type { Task } from "../task";
+import { act, type Action } from "./action";
+import { find, type Found, hasTarget } from "./find";
+import { type Aimed, aimAt } from "./pointer";
+
+/** Text up to this length is typed again, a key at a time, if the field did not take it as one edit. */
+const RETYPE_LENGTH = 100;
+
+/** Sends input under guard. What the debugger lost on its way out is sent by the content driver, and nothing twice. */
+async function sendGuarded(
+  task: Task,
+  frame: PageFrame,
+  kind: "keys" | "any-keys",
+  items: Keystroke[] | string,
+): Promise<void> {
+  const { kind: driverKind } = task.tab.driver;
+  await task.ask(frame, "guard", kind, true);
+  await task.drive((driver) =>
+    typeof items === "string" ? driver.insertText(frame, items) : driver.keys(frame, items),
+  );
+  const { arrived, stoppedAt } = await task.ask(frame, "receipt");
+  if (stoppedAt !== undefined) {
+    const amount = arrived > 0 ? `after ${arrived} keys` : "before anything was typed";
+    throw new Failure(
+      "not_focused",
+      `the page moved the focus to ${stoppedAt} ${amount}; the rest was held back. Take a browser_snapshot`,
+    );
+  }
+  const missing = typeof items === "string" ? (arrived > 0 ? "" : items) : items.slice(arrived);
+  if (missing.length > 0 && driverKind !== task.tab.driver.kind) return sendGuarded(task, frame, kind, missing);
+  if (arrived === 0 && kind === "any-keys") {
+    throw new Failure(
+      "not_delivered",
+      "the page did not receive the key; click on the page or pass ref, then try again",
+    );
+  }
+}
+
+export async function sendChord(action: Action, frame: PageFrame, chord: string): Promise<void> {
+  await sendGuarded(action.task, frame, "any-keys", [parseChord(chord, IS_MAC)]);
+}
+
+async function enter(task: Task, frame: PageFrame, text: string, { how, hearsKeys }: TypingPlan): Promise<void> {
+  if (how === "steps") {
+    for (const character of graphemes(text)) {
+      await sendGuarded(task, frame, "keys", /[\n\t]/.test(character) ? character : [strokeFor(character)]);
+      await task.ask(frame, "nextBox");
+    }
+    return;
+  }
+  // A line break or tab is inserted, never pressed: Enter could send a half-written message, and Tab would leave.
+  const tail = how === "keys" ? text : hearsKeys ? (/[ -~]$/.exec(text.slice(-1))?.[0] ?? "") : "";
+  if (tail.length < text.length) await sendGuarded(task, frame, "keys", text.slice(0, text.length - tail.length));
+  for (const piece of tail.match(/[\n\t]+|[^\n\t]+/g) ?? []) {
+    await sendGuarded(task, frame, "keys", /^[\n\t]/.test(piece) ? piece : graphemes(piece).map(strokeFor));
+  }
+}
+
+function essence(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** How a field's value differs from what was meant, in words. Empty if it does not. */
+export function discrepancy(meant: string, { value, shown }: FieldState, isEditor: boolean): string {
+  const normal = (text: string): string => (isEditor ? text.replace(/\s+/g, " ").trim() : text);
+  if (value === undefined || normal(value) === normal(meant)) return "";
+  if (value === "") return ", but it is empty";
+  if (meant.startsWith(value))
+    return `, but it was cut short to ${value.length} of ${meant.length} characters: ${shown}`;
+  return essence(value) === essence(meant) ? `, and the page reformatted it to ${shown}` : `, but it holds ${shown}`;
+}
+
+/** Types into the aimed field, and returns the value that it should now hold. */
+export async function typeInto(
+  action: Action,
+  found: Found,
+  aimed: Aimed,
+  typed: string,
+  append: boolean,
+): Promise<string> {
+  const { task } = action;
+  const { frame } = found;
+  const text = typed.replace(/\r\n?/g, "\n");
+  action.watch(frame);
+  if (aimed.kind === "value") return task.ask(frame, "setValue", text);
+  if (/toggle|radio|select|file/.test(aimed.kind)) {
+    const tool =
+      aimed.kind === "select" ? "browser_select" : aimed.kind === "file" ? "browser_upload" : "browser_click";
+    throw new Failure("not_editable", `${aimed.name} takes no text; use ${tool}`);
+  }
+  const plan = await task.ask(frame, "prepareTyping", text.length, append);
+  if (plan.secret) task.tab.noteSecret(text);
+  const meant = append ? plan.before + text : text;
+  const replace = async (): Promise<void> => {
+    // An editor keeps its own selection, and may not have all of its text in the page.
+    if (aimed.kind === "editor")
+      await sendGuarded(task, frame, "keys", [
+        parseChord(append ? (IS_MAC ? "Meta+ArrowDown" : "Control+End") : "Mod+a", IS_MAC),
+      ]);
+    if (aimed.kind === "editor") await task.ask(frame, "frames", 1);
+    const mustClear =
+      !append &&
+      plan.before !== "" &&
+      (text === "" || (plan.how !== "insert" && aimed.kind === "text" && !plan.isBoxed));
+    if (mustClear) await sendGuarded(task, frame, "keys", [parseChord("Backspace", IS_MAC)]);
+  };
+  await replace();
+  await enter(task, frame, text, plan);
+  if (aimed.kind === "other" || aimed.kind === "choice") {
+    action.unlessChanged = new Failure(
+      "not_editable",
+      `${aimed.name} is not a text field, and the keys changed nothing; pick a field`,
+    );
+  }
+  if (aimed.kind !== "text" || append || plan.how === "steps" || text.length > RETYPE_LENGTH) return meant;
+
+  // A mask may reject a whole edit, or scramble fast keys. A field that passed its text on must not get it twice.
+  const { value = "", maxLength, pageChanged } = await task.ask(frame, "fieldState");
+  if (essence(value).includes(essence(text)) || value.length === maxLength || pageChanged) return meant;
+  await task.ask(frame, "prepareTyping", 0, false);
+  if (value !== "") await sendGuarded(task, frame, "keys", [parseChord("Backspace", IS_MAC)]);
+  await enter(task, frame, text, { ...plan, how: "steps" });
+  return meant;
+}
+
+export function type(task: Task, params: Params<"type">): Promise<string> {
+  const { text, append = false, submit } = params;
+  return act(task, params.waitFor, async (action) => {
+    const found = await find(task, params);
+    const aimed = await aimAt(task, found, "field");
+    const typed = `typed into ${aimed.name}`;
+    action.sending = typed;
+    const meant = await typeInto(action, found, aimed, text, append);
+    action.done.push(typed);
+    action.sending = undefined;
+    const readBack = async (): Promise<FieldState> => {
+      const state = await task.ask(found.frame, "fieldState");
+      const difference = discrepancy(meant, state, aimed.kind === "editor");
+      action.done[0] = typed + difference;
+      if (difference)
+        action.unlessChanged = new Failure(
+          "not_applied",
+          `${aimed.name} did not take the text${difference.replace(/^, \w+/, ":")}; check what it accepts`,
+        );
+      return state;
+    };
+    if (!submit) return void (action.conclude = async () => void (await readBack()));
+    const { value = meant } = await readBack();
+    if (!essence(value).includes(essence(meant)))
+      throw new Failure(
+        "not_applied",
+        `${aimed.name} does not hold the text, so Enter was not pressed; use browser_press_key if you still want it`,
+      );
+    action.sending = "pressed Enter";
+    await sendChord(action, found.frame, "Enter");
+    action.done[0] += ", then pressed Enter";
+  });
+}
+
+export function pressKey(task: Task, params: Params<"press_key">): Promise<string> {
+  const { key, modifiers } = parseChord(params.key, IS_MAC);
+  const shown = [
+    ...modifiers.filter(
+      (modifier) =>
+        modifier !== key && (modifier !== "Shift" || isModifier(key) || key.length > 1 || modifiers.length > 1),
+    ),
+    key === " " ? "Space" : key,
+  ];
+  return act(task, params.waitFor, async (action) => {
+    const found = await find(task, params);
+    let place = "";
+    if (hasTarget(params)) {
+      place = ` on ${(await aimAt(task, found, "field")).name}`;
+      action.watch(found.frame);
+      await task.ask(found.frame, "focus");
+    } else action.watch(found.frame);
+    const { arrivals } = found.frame;
+    action.sending = `pressed ${shown.join("+")}${place}`;
+    await sendChord(action, found.frame, params.key).catch((error: unknown) => {
+      if (!(error instanceof PageGone) || found.frame.arrivals === arrivals) throw error;
+    });
+    action.done.push(action.sending);
+  });
+}

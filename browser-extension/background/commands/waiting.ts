@@ -1,0 +1,80 @@
+import type { Params } from "../../../src/protocol/commands";
+import { Failure } from "../../../src/protocol/failure";
+import { clip, quote } from "../../../src/protocol/wording";
+import type { Condition } from "../../shared/page-api";
+import { PageGone } from "../page-frame";
+import type { Task } from "../task";
+
+export const WAIT_MS = 10_000;
+const POLL_MS = 100;
+
+async function holdsAnywhere(task: Task, condition: Condition): Promise<boolean> {
+  const answers = await Promise.all((await task.frames()).map((frame) => task.peek(frame, "holds", condition)));
+  return answers.includes(true);
+}
+
+/** Checks again whenever the page changes, and goes on across navigations. */
+export async function waitUntil(task: Task, check: () => Promise<boolean>, ms: number): Promise<boolean> {
+  for (const end = Date.now() + Math.min(ms, task.remainingMs - 300); ;) {
+    try {
+      const startedAt = Date.now();
+      if (await check()) return true;
+      if (Date.now() >= end) return false;
+      // On a large or restless page, looking must not take all of its time.
+      await task.sleep(Math.min(2 * (Date.now() - startedAt), end - Date.now()));
+      await task.ask(await task.top(), "awaitChange", Math.min(POLL_MS, end - Date.now()));
+    } catch (error) {
+      if (!(error instanceof PageGone) || Date.now() >= end) throw error;
+      await task.sleep(10);
+    }
+  }
+}
+
+export function waitForText(task: Task, text: string): Promise<boolean> {
+  return waitUntil(task, () => holdsAnywhere(task, { text, state: "visible" }), WAIT_MS);
+}
+
+/** A part of the URL, in which `*` stands for anything. */
+function matchesUrl(url: string, pattern: string): boolean {
+  let from = 0;
+  return pattern.split("*").every((part) => {
+    const at = url.indexOf(part, from);
+    from = at + part.length;
+    return at >= 0;
+  });
+}
+
+export async function wait(
+  task: Task,
+  { ms, text, url, ref, selector, state = "visible" }: Params<"wait">,
+): Promise<string> {
+  const subject = [ref, selector && quote(selector), text && `the text ${quote(text)}`].filter(Boolean).join(" with ");
+  if (!subject && url === undefined) {
+    if (ms === undefined) throw new Failure("invalid_input", "say what to wait for: text, ref, selector, url or ms");
+    await task.sleep(ms);
+    return `waited ${ms} ms`;
+  }
+  if (ref !== undefined && Number(ref.slice(1)) >= task.tab.group.nextRef) {
+    throw new Failure("unknown_ref", `there is no ${ref}; use a ref from browser_snapshot`);
+  }
+  const opposite = state === "hidden" ? "visible" : state === "detached" ? "attached" : undefined;
+  const condition = {
+    ref,
+    selector,
+    text,
+    state: state === "hidden" || state === "detached" ? (opposite ?? "visible") : state,
+  };
+  const check = async (): Promise<boolean> =>
+    (url === undefined || matchesUrl(task.tab.url ?? "", url)) &&
+    (!subject || (await holdsAnywhere(task, condition)) === !opposite);
+  const startedAt = Date.now();
+  const isMet = await waitUntil(task, check, ms ?? WAIT_MS);
+  const elapsed = Date.now() - startedAt;
+  const here = url === undefined ? "" : `the URL is ${clip(task.tab.url ?? "", 200)}`;
+  if (isMet) return `${[subject && `${subject} is ${state}`, here].filter(Boolean).join(" and ")}, after ${elapsed} ms`;
+  const missing = subject ? `${subject} did not become ${state}` : `the URL did not come to hold ${quote(url ?? "")}`;
+  throw new Failure(
+    "timeout",
+    `${missing} in ${elapsed} ms${here && `; ${here}`}. Take a browser_snapshot, or wait again with a larger ms`,
+  );
+}

@@ -1,0 +1,64 @@
+import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping";
+
+type Commands = ProtocolMapping.Commands;
+type Events = ProtocolMapping.Events;
+export type EventHandlers = { [E in keyof Events]?: (params: Events[E][0], sessionId: string | undefined) => void };
+
+const sessions = new Map<number, DebuggerSession>();
+
+/** Typed access to `chrome.debugger` for one tab and its child frames. */
+export class DebuggerSession {
+  constructor(
+    private readonly tabId: number,
+    readonly handlers: EventHandlers,
+    readonly onDetach: (reason: string) => void,
+  ) {}
+
+  async attach(): Promise<void> {
+    const target = { tabId: this.tabId };
+    // A worker that was stopped leaves its debugger attached, with events going nowhere.
+    await chrome.debugger.attach(target, "1.3").catch(async () => {
+      await chrome.debugger.detach(target);
+      await chrome.debugger.attach(target, "1.3");
+    });
+    sessions.set(this.tabId, this);
+  }
+
+  get isAttached(): boolean {
+    return sessions.get(this.tabId) === this;
+  }
+
+  async send<M extends keyof Commands>(
+    method: M,
+    params?: Commands[M]["paramsType"][0],
+    sessionId?: string,
+  ): Promise<Commands[M]["returnType"]> {
+    const target = sessionId === undefined ? { tabId: this.tabId } : { tabId: this.tabId, sessionId };
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the protocol's own map says what comes back
+    return (await chrome.debugger.sendCommand(target, method, { ...params })) as Commands[M]["returnType"];
+  }
+
+  async detach(): Promise<void> {
+    if (!this.isAttached) return;
+    sessions.delete(this.tabId);
+    // The tab may have closed meanwhile.
+    await chrome.debugger.detach({ tabId: this.tabId }).catch(() => {});
+  }
+}
+
+export function hasDebugger(): boolean {
+  return "debugger" in chrome;
+}
+
+export function listenToDebugger(): void {
+  if (!hasDebugger()) return;
+  chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, params) => {
+    const handler: unknown = Reflect.get(sessions.get(tabId)?.handlers ?? {}, method);
+    if (typeof handler === "function") handler(params, sessionId);
+  });
+  chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
+    const session = sessions.get(tabId);
+    sessions.delete(tabId);
+    session?.onDetach(reason);
+  });
+}

@@ -1,0 +1,48 @@
+import type { Params } from "../../../src/protocol/commands";
+import type { Box, Point, PointerStep } from "../../shared/input";
+import type { Keystroke } from "../../shared/keys";
+import type { DialogAnswer } from "../../shared/main-world";
+import type { PageFrame } from "../page-frame";
+
+/** A point as its own frame sees it, and in the tab's viewport. */
+export interface Spot {
+  frame: PageFrame;
+  local: Point;
+  top: Point;
+}
+
+export type ImageFormat = "png" | "jpeg";
+export type Viewport = Pick<Params<"set_viewport">, "mobile" | "deviceScaleFactor"> & { width: number; height: number };
+
+export interface Dialog {
+  type: string;
+  message: string;
+  defaultPrompt: string | undefined;
+}
+
+export interface DriverEvents {
+  dialog(dialog: Dialog | undefined): void;
+  crashed(): void;
+  /** The debugger is gone: the user cancelled it, or the browser ended it. */
+  lost(byUser: boolean): void;
+  /** A script or stylesheet has started or finished loading. */
+  loads(): void;
+}
+
+/** Input, capture and events for one tab. Input may be lost without an error: only the page can confirm it. */
+export interface Driver {
+  readonly kind: "cdp" | "content";
+  pointer(spot: Spot, steps: PointerStep[]): Promise<void>;
+  keys(frame: PageFrame, strokes: Keystroke[]): Promise<void>;
+  insertText(frame: PageFrame, text: string): Promise<void>;
+  /** The viewport, or an area of the document in CSS pixels. Base64. */
+  capture(format: ImageFormat, area?: Box & { scale: number }): Promise<string>;
+  navigate(url: string): Promise<void>;
+  /** Returns `false` if there is no entry that way. */
+  traverse(step: -1 | 1): Promise<boolean>;
+  answerDialog(answer: DialogAnswer): Promise<void>;
+  setViewport(viewport: Viewport | undefined): Promise<void>;
+  /** The scripts and stylesheets, requested after `since`, that are still on their way. */
+  loadingSince(since: number): string[];
+  detach(): Promise<void>;
+}

@@ -1,0 +1,177 @@
+import browser from "webextension-polyfill";
+import { randomHex } from "../../src/protocol/keys";
+import { Changes, within } from "../../src/protocol/timing";
+import { ENGINE_FILE, MAIN_WORLD_FILE } from "./environment";
+import { type Ledger, PageFrame } from "./page-frame";
+
+export const TOP = 0;
+/** A child frame that takes longer than this to answer is treated as unreadable, so that it cannot hold up its page. */
+export const FRAME_MS = 1500;
+const MOST_FRAMES = 60;
+
+export interface Journey {
+  /** Where the frame is going, while it is. */
+  pending: string | undefined;
+  /** Counts new documents, error pages among them. */
+  arrivals: number;
+  /** Counts moves within one document. */
+  shifts: number;
+  /** The latest navigation that ended without a page, as a download does. */
+  abandoned: { url: string; at: number } | undefined;
+  /** The network error whose page is showing. */
+  error: string | undefined;
+  url: string | undefined;
+}
+
+/** A tab's frames: where each is going, and the engine in each. The engine is injected only when it is needed. */
+export class Frames {
+  readonly changes = new Changes();
+  /** Off while the debugger installs the main-world module, which it can do before the page's own scripts run. */
+  injectsMainWorld = true;
+  private readonly engines = new Map<number, Promise<PageFrame>>();
+  private readonly connected = new Map<number, PageFrame>();
+  private readonly journeys = new Map<number, Journey>();
+  /** Unknown for a tab that was loaded before it was followed. */
+  private hasChildren = true;
+
+  constructor(
+    private readonly tabId: number,
+    private readonly ledger: Ledger,
+  ) {}
+
+  journey(frameId: number): Journey {
+    const journey = this.journeys.get(frameId) ?? {
+      pending: undefined,
+      arrivals: 0,
+      shifts: 0,
+      abandoned: undefined,
+      error: undefined,
+      url: undefined,
+    };
+    this.journeys.set(frameId, journey);
+    return journey;
+  }
+
+  noteStart(frameId: number, url: string): void {
+    this.hasChildren ||= frameId !== TOP;
+    this.journey(frameId).pending = url;
+    this.changes.notify();
+  }
+
+  noteShift(frameId: number, url: string): void {
+    const journey = this.journey(frameId);
+    Object.assign(journey, {
+      url,
+      shifts: journey.shifts + 1,
+      pending: journey.pending === url ? undefined : journey.pending,
+    });
+    this.changes.notify();
+  }
+
+  noteAbandoned(frameId: number, url: string): void {
+    const journey = this.journey(frameId);
+    // Stopping a page that has already arrived is reported in the same way.
+    if (journey.pending !== undefined && (url === journey.pending || url !== journey.url)) {
+      Object.assign(journey, { abandoned: { url: journey.pending, at: Date.now() }, pending: undefined });
+    }
+    this.changes.notify();
+  }
+
+  noteArrival(frameId: number, url: string, error?: string): void {
+    this.hasChildren = frameId !== TOP;
+    this.disconnect(frameId === TOP ? undefined : frameId);
+    if (frameId === TOP) for (const id of this.journeys.keys()) if (id !== TOP) this.journeys.delete(id);
+    const journey = this.journey(frameId);
+    Object.assign(journey, { url, error, pending: undefined, arrivals: journey.arrivals + 1 });
+    this.changes.notify();
+  }
+
+  /** A page that comes back from the history cache brings its frames along, without events. */
+  expectChildren(): void {
+    this.hasChildren = true;
+  }
+
+  get live(): PageFrame[] {
+    return [...this.connected.values()].filter(({ isOpen }) => isOpen).toSorted((a, b) => a.id - b.id);
+  }
+
+  get(frameId: number): Promise<PageFrame> {
+    if (this.connected.get(frameId)?.isOpen === false) this.disconnect(frameId);
+    const known = this.engines.get(frameId);
+    if (known) return known;
+    const starting = this.inject(frameId).then(() => {
+      if (this.engines.get(frameId) !== starting) return this.get(frameId);
+      const frame = new PageFrame(this.tabId, frameId, this.ledger);
+      this.connected.set(frameId, frame);
+      return frame;
+    });
+    starting.catch(() => this.engines.get(frameId) === starting && this.engines.delete(frameId));
+    this.engines.set(frameId, starting);
+    return starting;
+  }
+
+  /** The top frame, then every child that can be reached. */
+  async all(): Promise<PageFrame[]> {
+    const top = await this.get(TOP);
+    const children = this.hasChildren ? (await this.tree()).filter(({ frameId }) => frameId !== TOP) : [];
+    const reached = await Promise.all(children.map(({ frameId }) => this.reach(frameId)));
+    return [top, ...reached.filter((frame) => frame !== undefined)];
+  }
+
+  /** The frame that an iframe element shows, if it can be read. */
+  async childOf(parent: PageFrame, handle: number): Promise<PageFrame | undefined> {
+    this.hasChildren = true;
+    const siblings = (await this.tree()).filter(({ parentFrameId }) => parentFrameId === parent.id);
+    const matches = siblings.map(async ({ frameId }) => {
+      const isFirstLoad = (): boolean =>
+        this.journey(frameId).pending !== undefined && this.journey(frameId).arrivals === 0;
+      await this.changes.until(() => !isFirstLoad(), FRAME_MS);
+      const child = isFirstLoad() ? undefined : await this.reach(frameId);
+      if (child && (await this.hostOf(child))?.handle === handle) return child;
+      throw new Error("not this frame");
+    });
+    return Promise.any(matches).catch(() => undefined);
+  }
+
+  async hostOf(child: PageFrame): Promise<{ parent: PageFrame; handle: number } | undefined> {
+    const host = await (child.host ??= within(FRAME_MS, this.introduce(child)).catch(() => undefined));
+    if (!host) child.host = undefined;
+    return host;
+  }
+
+  disconnect(frameId?: number): void {
+    for (const id of frameId === undefined ? [...this.engines.keys()] : [frameId]) {
+      this.connected.get(id)?.close();
+      this.connected.delete(id);
+      this.engines.delete(id);
+    }
+  }
+
+  private async reach(frameId: number): Promise<PageFrame | undefined> {
+    return this.journey(frameId).error ? undefined : within(FRAME_MS, this.get(frameId)).catch(() => undefined);
+  }
+
+  private async tree(): Promise<{ frameId: number; parentFrameId: number }[]> {
+    const frames = (await browser.webNavigation.getAllFrames({ tabId: this.tabId })) ?? [];
+    const isCurrent = (frame: object): boolean =>
+      !("documentLifecycle" in frame) || frame.documentLifecycle === "active";
+    return frames.filter(isCurrent).slice(0, MOST_FRAMES);
+  }
+
+  private async introduce(child: PageFrame): Promise<{ parent: PageFrame; handle: number } | undefined> {
+    const details = await browser.webNavigation.getFrame({ tabId: this.tabId, frameId: child.id });
+    if (!details || details.parentFrameId < 0) return undefined;
+    const parent = await this.get(details.parentFrameId);
+    const nonce = randomHex(16);
+    const [handle] = await Promise.all([parent.call("handleOfGreeter", nonce), child.call("greetParent", nonce)]);
+    return handle === null ? undefined : { parent, handle };
+  }
+
+  private async inject(frameId: number): Promise<void> {
+    const common = { target: { tabId: this.tabId, frameIds: [frameId] }, injectImmediately: true };
+    await Promise.all([
+      this.injectsMainWorld && browser.scripting.executeScript({ ...common, files: [MAIN_WORLD_FILE], world: "MAIN" }),
+      browser.scripting.executeScript({ ...common, files: [ENGINE_FILE] }),
+    ]);
+  }
+}

@@ -1,0 +1,55 @@
+import browser from "webextension-polyfill";
+import type { BrowserState, Frame } from "../../src/protocol/frames";
+import { attention } from "./attention";
+import { listenToBrowser } from "./browser-events";
+import { PRODUCT } from "./environment";
+import { cancel, execute } from "./executor";
+import { groups } from "./groups";
+import { Link } from "./link";
+import { PopupServer } from "./popup-server";
+import { loadSettings, settings } from "./settings";
+
+function describe(): BrowserState {
+  return {
+    label: settings.pairing?.label ?? PRODUCT,
+    product: PRODUCT,
+    focusedAt: attention.focusedAt,
+    groups: groups.summaries(),
+  };
+}
+
+function receive(frame: Frame): void {
+  if (frame.type === "command" && frame.agent) {
+    const { id, agent } = frame;
+    void execute(frame, agent).then((outcome) => link.send({ type: "result", id, agentId: agent.id, outcome }));
+  } else if (frame.type === "cancel" && frame.agentId) cancel(frame.agentId, frame.id);
+  else if (frame.type === "event" && frame.event.name === "presence") groups.attend(frame.event.agentIds);
+  else if (frame.type === "release") {
+    for (const group of groups.ownership.groups) if (group.owner?.id === frame.agentId) groups.ownership.release(group);
+    void groups.commit();
+  }
+}
+
+function announce(): void {
+  link.send({ type: "event", event: { name: "state", state: describe() } });
+  popups.publish();
+}
+
+const link = new Link(describe, receive);
+const loaded = Promise.all([loadSettings(), groups.load(), attention.load()]);
+const popups = new PopupServer(link, loaded);
+
+groups.onChange = attention.onFocus = announce;
+link.onStatus = () => {
+  // With no broker there are no agents either.
+  if (link.status.state === "connected") announce();
+  else groups.attend([]);
+  popups.showStatus();
+};
+listenToBrowser(loaded);
+
+// These wake a worker that the browser has stopped, or has not started yet.
+browser.runtime.onStartup.addListener(() => {});
+browser.alarms.onAlarm.addListener(() => void loaded.then(() => groups.sweep()));
+void browser.alarms.create("revive", { periodInMinutes: 0.5 });
+void loaded.then(() => link.run());

@@ -1,0 +1,96 @@
+import browser from "webextension-polyfill";
+import { Failure } from "../../src/protocol/failure";
+import { type FromPage, type PageApi, type PageMethod, PORT_NAME, type ToPage } from "../shared/page-api";
+
+export type Answer<M extends PageMethod> = Promise<Awaited<ReturnType<PageApi[M]>>>;
+
+/** The frame's document went away, usually because it navigated. */
+export class PageGone extends Failure {
+  constructor() {
+    super("stale_ref", "the page navigated away meanwhile; take a new browser_snapshot");
+  }
+}
+
+/** What the frames of a tab share. */
+export interface Ledger {
+  nextRef(): number;
+  noteAnswer(nextRef: number, secrets: string[]): void;
+}
+
+const START_MS = 120_000;
+
+/** A line to the page engine in one document. */
+export class PageFrame {
+  isOpen = true;
+  /** How much input the page has confirmed. It counts even if the page then navigates. */
+  arrivals = 0;
+  /** The frame's element in its parent, once the two have been introduced. */
+  host: Promise<{ parent: PageFrame; handle: number } | undefined> | undefined;
+  private readonly port: browser.Runtime.Port;
+  private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private lastId = 0;
+
+  constructor(
+    tabId: number,
+    readonly id: number,
+    private readonly ledger: Ledger,
+  ) {
+    this.port = browser.tabs.connect(tabId, { frameId: id, name: PORT_NAME });
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the other end is this extension's own engine
+    this.port.onMessage.addListener((message) => this.receive(message as FromPage));
+    this.port.onDisconnect.addListener(() => {
+      // Reading it keeps the browser from logging a frame that went away as an unchecked error.
+      void chrome.runtime.lastError;
+      this.close();
+    });
+  }
+
+  call<M extends PageMethod>(method: M, ...args: Parameters<PageApi[M]>): Answer<M> {
+    return this.callWithin(START_MS, method, ...args);
+  }
+
+  /** The page drops the call if it is too busy to start on it within `ms`. */
+  callWithin<M extends PageMethod>(ms: number, method: M, ...args: Parameters<PageApi[M]>): Answer<M> {
+    return new Promise((resolve, reject) => {
+      const id = ++this.lastId;
+      this.waiting.set(id, { resolve, reject });
+      this.post({ type: "call", id, method, args, nextRef: this.ledger.nextRef(), expiresAt: Date.now() + ms });
+    });
+  }
+
+  /** Calls without waiting. A frame that has gone needs no telling. */
+  tell<M extends PageMethod>(method: M, ...args: Parameters<PageApi[M]>): void {
+    this.call(method, ...args).catch(() => {});
+  }
+
+  abort(): void {
+    this.post({ type: "abort" });
+  }
+
+  close(): void {
+    this.isOpen = false;
+    this.port.disconnect();
+    for (const { reject } of this.waiting.values()) reject(new PageGone());
+    this.waiting.clear();
+  }
+
+  private post(message: ToPage): void {
+    try {
+      this.port.postMessage(message);
+    } catch {
+      this.close();
+    }
+  }
+
+  private receive(message: FromPage): void {
+    if (message.type === "arrived") this.arrivals++;
+    else if (message.type === "pause") setTimeout(() => this.post({ type: "woken", id: message.id }), message.ms);
+    else {
+      this.ledger.noteAnswer(message.nextRef, message.secrets);
+      const caller = this.waiting.get(message.id);
+      this.waiting.delete(message.id);
+      if (message.error) caller?.reject(Failure.revive(message.error));
+      else caller?.resolve(message.value);
+    }
+  }
+}

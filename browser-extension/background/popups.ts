@@ -1,0 +1,32 @@
+import browser from "webextension-polyfill";
+import { limits } from "../../src/protocol/limits";
+import { attention } from "./attention";
+import { groups } from "./groups";
+import type { Tab } from "./tab";
+
+async function adopt(opener: Tab, popupId: number): Promise<number | undefined> {
+  // When the user clicks a link in a group's tab, the new tab comes forward as usual.
+  const isAgents = Date.now() < opener.drivenUntil;
+  const giveBackFocus = attention.before(popupId);
+  const adding = groups.add(opener.group, popupId);
+  if (isAgents) await giveBackFocus();
+  await adding;
+  // Moving a popup window's tab into the group brings it forward again.
+  if (isAgents) await giveBackFocus();
+  return popupId;
+}
+
+/** A tab that a group's tab opens joins the group. The browser has already given it the focus, which is handed back. */
+export function notePopup(openerId: number, popupId: number): void {
+  const opener = groups.tab(openerId);
+  if (!opener?.group.owner || opener.group.tabIds.length >= limits.tabsPerGroup) return;
+  opener.popups.push(adopt(opener, popupId).catch(() => undefined));
+}
+
+/** Opens a tab that the page wanted and the popup blocker stopped, because the click was synthetic. */
+export async function openBlockedPopup(opener: Tab, url: string): Promise<void> {
+  if (!/^https?:\/\//.test(url) || opener.group.tabIds.length >= limits.tabsPerGroup) return;
+  const { windowId } = await browser.tabs.get(opener.id);
+  const { id } = await browser.tabs.create({ url, windowId, active: false });
+  if (id !== undefined) notePopup(opener.id, id);
+}

@@ -1,0 +1,169 @@
+import { Failure, messageOf } from "../../src/protocol/failure";
+import { within } from "../../src/protocol/timing";
+import { quote } from "../../src/protocol/wording";
+import type { Point } from "../shared/input";
+import type { DialogAnswer } from "../shared/main-world";
+import type { Cursor } from "./commands/pager";
+import { CdpDriver } from "./drivers/cdp";
+import { ContentDriver } from "./drivers/content";
+import { hasDebugger } from "./drivers/debugger-session";
+import type { Dialog, Driver, Viewport } from "./drivers/driver";
+import { Frames, TOP } from "./frames";
+import type { Group } from "./ownership";
+import type { PageFrame } from "./page-frame";
+import { settings } from "./settings";
+
+const HEADLESS_VIEWPORT = { width: 1280, height: 720 };
+const ATTACH_MS = 5000;
+const MOST_SECRETS = 200;
+
+export function dialogOpen({ type, message }: Dialog): Failure {
+  return new Failure(
+    "dialog_open",
+    `a ${type} dialog is open: ${quote(message, 500)}; answer it with browser_handle_dialog`,
+  );
+}
+
+/** A tab under an agent's control: its queue, its driver, and what is remembered between commands. */
+export class Tab {
+  readonly frames: Frames;
+  driver: Driver;
+  dialog: Dialog | undefined;
+  /** For the content driver, which cannot hold a dialog open. */
+  armedAnswer: DialogAnswer | undefined;
+  isCrashed = false;
+  /** Its own agent is closing it, so the group may move on to another tab. */
+  isBeingClosed = false;
+  viewport: Viewport | undefined;
+  /** The frames that are watching for an action's effects. They go on doing so while a dialog is open. */
+  watching: PageFrame[] = [];
+  /** How the latest screenshot's pixels map onto the page. Without an origin it showed the viewport. */
+  lastImage: { scale: number; origin?: Point; arrivals: number } | undefined;
+  readonly cursors = new Map<string, Cursor>();
+  readonly secrets = new Set<string>();
+  /** Things that happened between commands, for the next reply to tell. */
+  readonly news: string[] = [];
+  /** The tabs that this one has opened and that no reply has mentioned yet. */
+  readonly popups: Promise<number | undefined>[] = [];
+  drivenUntil = 0;
+  /** Stops the running command with a reason. */
+  interrupt: (reason: Failure) => void = () => {};
+  private queue: Promise<unknown> = Promise.resolve();
+  private attaching: Promise<void> | undefined;
+  private isFallbackTold = false;
+
+  constructor(
+    readonly id: number,
+    public group: Group,
+    private readonly onCancelledByUser: () => void,
+  ) {
+    this.driver = new ContentDriver(id);
+    this.frames = new Frames(id, {
+      nextRef: () => this.group.nextRef,
+      noteAnswer: (nextRef, secrets) => {
+        this.group.nextRef = Math.max(this.group.nextRef, nextRef);
+        for (const secret of secrets) this.noteSecret(secret);
+      },
+    });
+  }
+
+  noteSecret(secret: string): void {
+    this.secrets.delete(secret);
+    this.secrets.add(secret);
+    for (const oldest of this.secrets) if (this.secrets.size > MOST_SECRETS) this.secrets.delete(oldest);
+  }
+
+  /** Joins the queue. `turn` resolves when the commands ahead are done, and `leave` must be called in any case. */
+  enqueue(): { turn: Promise<unknown>; leave: () => void } {
+    const turn = this.queue;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.queue = turn.then(() => promise);
+    return { turn, leave: resolve };
+  }
+
+  /** Takes the best driver that is to be had now. What kept the debugger out may have gone since the last command. */
+  async attach(): Promise<void> {
+    if (settings.driver === "content" || !hasDebugger()) return this.useContentDriver();
+    if (this.driver.kind === "cdp") return;
+    await (this.attaching ??= this.attachDebugger().finally(() => (this.attaching = undefined)));
+  }
+
+  async applyViewport(): Promise<void> {
+    await this.driver.setViewport(this.viewport ?? (settings.pairing?.headless ? HEADLESS_VIEWPORT : undefined));
+  }
+
+  /** Gives the tab back: no debugger, no banner, no ports. */
+  async detach(): Promise<void> {
+    await this.attaching?.catch(() => {});
+    this.frames.disconnect();
+    this.viewport = this.dialog = undefined;
+    await this.useContentDriver();
+  }
+
+  get url(): string | undefined {
+    return this.frames.journey(TOP).url;
+  }
+
+  private async useContentDriver(): Promise<void> {
+    const { driver } = this;
+    if (driver.kind === "content") return;
+    this.driver = new ContentDriver(this.id);
+    this.frames.injectsMainWorld = true;
+    await driver.detach();
+  }
+
+  private async attachDebugger(): Promise<void> {
+    const attaching = CdpDriver.attach(this.id, {
+      dialog: (dialog) => {
+        this.dialog = dialog;
+        if (dialog) this.interrupt(dialogOpen(dialog));
+      },
+      crashed: () => {
+        this.isCrashed = true;
+        this.interrupt(new Failure("tab_crashed", "the tab crashed; browser_reload brings it back"));
+      },
+      lost: (byUser) => this.loseDebugger(byUser),
+      loads: () => this.frames.changes.notify(),
+    });
+    const outcome = await within(ATTACH_MS, attaching).catch(messageOf);
+    if (outcome === undefined) {
+      attaching.then(
+        (late) => late.detach(),
+        () => {},
+      );
+      throw new Failure(
+        "timeout",
+        "the page does not respond. It may be busy, or show a dialog that the user must answer",
+      );
+    }
+    if (typeof outcome !== "string") {
+      this.driver = outcome;
+      this.frames.injectsMainWorld = false;
+      if (this.viewport || settings.pairing?.headless) await this.applyViewport();
+    } else if (settings.driver === "cdp") {
+      throw new Failure(
+        "unsupported",
+        `the debugger cannot attach (${outcome}); the user can set the driver to auto in the Tabwire popup`,
+      );
+    } else if (!this.isFallbackTold) this.tellFallback();
+    this.isFallbackTold = typeof outcome === "string";
+  }
+
+  private tellFallback(): void {
+    this.isFallbackTold = true;
+    this.news.push(
+      "The debugger is unavailable in this tab, as when another extension adds a frame; the content driver took over, with synthetic events.",
+    );
+  }
+
+  private loseDebugger(byUser: boolean): void {
+    this.dialog = undefined;
+    void this.useContentDriver();
+    if (byUser) this.onCancelledByUser();
+    else if (settings.driver === "auto") this.tellFallback();
+    else
+      this.interrupt(
+        new Failure("outcome_unknown", "the debugger was ended in mid-action; look at the page before repeating it"),
+      );
+  }
+}

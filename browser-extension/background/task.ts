@@ -1,0 +1,108 @@
+import { Failure, messageOf } from "../../src/protocol/failure";
+import { sleep, unlessAborted, within } from "../../src/protocol/timing";
+import { BLANK } from "../../src/protocol/urls";
+import { quote } from "../../src/protocol/wording";
+import type { DialogPolicy } from "../shared/main-world";
+import type { PageApi, PageMethod } from "../shared/page-api";
+import type { Call } from "./call";
+import type { Driver } from "./drivers/driver";
+import { FRAME_MS, TOP } from "./frames";
+import { type Answer, type PageFrame, PageGone } from "./page-frame";
+import { checkSite } from "./sites";
+import type { Tab } from "./tab";
+
+export function loadFailure(url: string | undefined, error: string): Failure {
+  const advice = /REFUSED/.test(error)
+    ? "is the server running on that port?"
+    : /NAME_NOT|UNKNOWN_HOST/.test(error)
+      ? "check the host name"
+      : /SSL|CERT/.test(error)
+        ? "check the certificate, or try http://"
+        : "check the URL and the server";
+  return new Failure("navigation_failed", `${quote(url ?? "the page", 300)} did not load (${error}); ${advice}`);
+}
+
+/** One command's work on one tab. Once it is stopped, nothing more reaches the page through it. */
+export class Task {
+  constructor(
+    readonly call: Call,
+    readonly tab: Tab,
+    readonly signal: AbortSignal,
+  ) {}
+
+  get remainingMs(): number {
+    return this.call.deadline - Date.now();
+  }
+
+  get dialogPolicy(): DialogPolicy | undefined {
+    return this.tab.driver.kind === "content" ? { armed: this.tab.armedAnswer } : undefined;
+  }
+
+  guard<T>(work: Promise<T>): Promise<T> {
+    return unlessAborted(this.signal, work);
+  }
+
+  sleep(ms: number): Promise<unknown> {
+    return this.guard(sleep(ms));
+  }
+
+  /** Waits for the tab's navigation state. */
+  until<T>(check: () => T | false | undefined, ms: number): Promise<T | undefined> {
+    return this.tab.frames.changes.until(check, ms, this.signal);
+  }
+
+  async drive<T>(use: (driver: Driver) => Promise<T>): Promise<T> {
+    this.signal.throwIfAborted();
+    return this.guard(use(this.tab.driver));
+  }
+
+  async ask<M extends PageMethod>(frame: PageFrame, method: M, ...args: Parameters<PageApi[M]>): Answer<M> {
+    this.signal.throwIfAborted();
+    return this.guard(frame.callWithin(this.remainingMs, method, ...args));
+  }
+
+  /** For looking around: a child frame that is gone or stuck gives nothing. */
+  async peek<M extends PageMethod>(
+    frame: PageFrame,
+    method: M,
+    ...args: Parameters<PageApi[M]>
+  ): Promise<Awaited<ReturnType<PageApi[M]>> | undefined> {
+    if (frame.id === TOP) return this.ask(frame, method, ...args);
+    try {
+      return await this.guard(within(2 * FRAME_MS, frame.callWithin(FRAME_MS, method, ...args)));
+    } catch (error) {
+      if (error instanceof PageGone) return undefined;
+      throw error;
+    }
+  }
+
+  async checkSite(): Promise<void> {
+    checkSite(this.tab.url ?? "");
+  }
+
+  get isBlank(): boolean {
+    return this.tab.url === BLANK || this.tab.url === "";
+  }
+
+  async top(): Promise<PageFrame> {
+    const { error, url } = this.tab.frames.journey(TOP);
+    if (error) throw loadFailure(url, error);
+    await this.checkSite();
+    try {
+      return await this.guard(this.tab.frames.get(TOP));
+    } catch (cause) {
+      if (cause instanceof Failure) throw cause;
+      if (this.isBlank) throw new Failure("unreadable", "the tab is blank; browser_navigate to a page");
+      if (/removed|unloaded/i.test(messageOf(cause))) throw new PageGone();
+      throw new Failure(
+        "unreadable",
+        `the browser does not let extensions into this page (${messageOf(cause)}); browser_navigate elsewhere`,
+      );
+    }
+  }
+
+  async frames(): Promise<PageFrame[]> {
+    await this.top();
+    return this.guard(this.tab.frames.all());
+  }
+}

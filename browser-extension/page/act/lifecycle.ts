@@ -1,0 +1,177 @@
+import { Changes } from "../../../src/protocol/timing";
+import { clip } from "../../../src/protocol/wording";
+import type { Aftermath, DialogPolicy } from "../../shared/main-world";
+import type { Report, Settled } from "../../shared/page-api";
+import { ask } from "../bridge";
+import { contains, focusedElement } from "../dom";
+import { frameHandle } from "../frames";
+import { type Line, REF, tidy } from "../read/lines";
+import { openModal } from "../read/modal";
+import { shown } from "../read/page";
+import { costOf } from "../read/views";
+import { existingRef, nameInFull, render } from "../refs";
+import { nextTask } from "../time";
+import { type Change, changesBetween } from "./diff";
+import { guard } from "./guard";
+import { settle } from "./settle";
+import { subject } from "./subject";
+import { takeBlockedLinks } from "./synthetic-pointer";
+import { Watch, watched } from "./watch";
+
+const SHOWN_REMOVALS = 6;
+const LINE_LENGTH = 500;
+/** A document that is still arriving after this long is read as far as it has come. */
+const PARSING_MS = 3000;
+
+function restart(isLoad: boolean): void {
+  watched.current?.stop();
+  watched.current = new Watch(isLoad);
+}
+
+export function begin(dialogs: DialogPolicy | undefined): void {
+  restart(false);
+  ask("begin", dialogs ?? null);
+}
+
+export function end(): Aftermath {
+  watched.current?.stop();
+  watched.current = undefined;
+  guard("none");
+  const answer = ask("end");
+  const listOf = <T>(list: T[] | undefined): T[] => (Array.isArray(list) ? list.slice(0, 50) : []);
+  return {
+    problems: listOf(answer?.problems).map((problem) => render({ text: tidy(String(problem)), mentions: [] })),
+    dialogs: listOf(answer?.dialogs),
+    blockedPopups: [...listOf(answer?.blockedPopups).map(String), ...takeBlockedLinks()].slice(0, 3),
+    openedChooser: answer?.openedChooser === true,
+  };
+}
+
+function isStyled(): boolean {
+  const links = [...document.querySelectorAll<HTMLLinkElement>("link[rel=stylesheet][href]")];
+  return links.every((link) => link.sheet !== null || link.disabled || !matchMedia(link.media).matches);
+}
+
+function isParsed(): boolean {
+  const [entry] = performance.getEntriesByType("navigation");
+  // Deferred scripts and modules run after parsing ends and before DOMContentLoaded.
+  const hasRunScripts = entry instanceof PerformanceNavigationTiming && entry.domContentLoadedEventStart > 0;
+  return document.readyState === "complete" || (hasRunScripts && isStyled());
+}
+
+export function follow(dialogs: DialogPolicy | undefined): void {
+  ask("begin", dialogs ?? null);
+}
+
+export async function awaitParsed(ms: number): Promise<boolean> {
+  const listening = new AbortController();
+  const progress = new Changes();
+  for (const type of ["DOMContentLoaded", "readystatechange", "load", "error"]) {
+    document.addEventListener(type, () => void nextTask().then(() => progress.notify()), {
+      signal: listening.signal,
+      capture: true,
+    });
+  }
+  await progress.until(isParsed, ms);
+  listening.abort();
+  return isParsed();
+}
+
+export async function awaitLoad(dialogs: DialogPolicy | undefined, capMs: number): Promise<Settled> {
+  if (dialogs) ask("answerDialogs", dialogs);
+  const { aborts } = subject;
+  while (!(await awaitParsed(PARSING_MS)) && subject.aborts === aborts) {
+    if (document.body?.innerText.trim()) return { pending: ["the page itself is still loading"] };
+  }
+  // With no script there is nothing to wait for, and no need to sit through the first paint.
+  if (document.scripts.length === 0 && !document.querySelector("[onload],meta[http-equiv=refresh i]"))
+    return { pending: [] };
+  restart(true);
+  return settle(capMs);
+}
+
+function shorten(line: Line, length: number): Pick<Line, "text" | "mentions"> {
+  const text = clip(line.text, length);
+  return { text, mentions: line.mentions.slice(0, text.split(REF).length - 1) };
+}
+
+/** A removed container stands for its content, and a long run of removals is only counted. */
+function removals(changes: Change[]): { kept: Set<Change>; others: number } {
+  const all = changes.filter(({ mark }) => mark === "-");
+  let container: Element | undefined;
+  const outermost = all.filter(({ line }) => {
+    if (container && contains(container, line.anchor)) return false;
+    container = line.kind === "open" && !/^\[(?:main|form|region)/.test(line.text) ? line.anchor : undefined;
+    return true;
+  });
+  return { kept: new Set(outermost.slice(0, SHOWN_REMOVALS)), others: Math.max(0, outermost.length - SHOWN_REMOVALS) };
+}
+
+function urgency({ mark, line }: Change, modal: Element | undefined): number {
+  return /^(?:alert|status) "/.test(line.text) || (modal && contains(modal, line.anchor)) ? 0 : mark === "-" ? 2 : 1;
+}
+
+function renderChange({ mark, line }: Change): string {
+  const text =
+    mark === "-"
+      ? render(shorten(line, 80), ({ element }) => existingRef(element) ?? "")
+          .trim()
+          .replaceAll("]()", "]")
+      : render(shorten(line, LINE_LENGTH));
+  return `${mark} ${text}`;
+}
+
+function passingNotes(watch: Watch, after: Line[]): string[] {
+  const present = watch.glimpses.size > 0 ? [...watch.before, ...after].map(({ text }) => text).join("\n") : "";
+  const passed = [...watch.glimpses].filter(
+    (text) => !present.includes(text.replace(/^(?:alert|status) "(.*)"$|^- (.*)$/, "$1$2")),
+  );
+  const focused = focusedElement();
+  const hasMoved =
+    focused &&
+    focused !== watch.focusedBefore &&
+    !(subject.element && (contains(subject.element, focused) || contains(focused, subject.element)));
+  const plain = (text: string): string => render({ text: clip(text, 200), mentions: [] });
+  return [
+    ...watch.removedFarAway.filter(Boolean).map((text) => `- ${plain(text)}`),
+    ...passed.slice(-3).map((text) => `± ${plain(text)} (came and went)`),
+    ...(hasMoved && focused.localName !== "iframe" ? [`focus is on ${nameInFull(focused)}`] : []),
+  ];
+}
+
+/** Ends the action in this frame, and says what it changed. */
+export function report(budget: number): Report {
+  const watch = watched.current;
+  const after = watch?.after() ?? [];
+  const changes = changesBetween(watch?.before ?? [], after);
+  const modal = openModal();
+  const { kept, others } = removals(changes);
+  const candidates = changes.filter((change) => change.mark !== "-" || kept.has(change));
+  const chosen = new Set<Change>();
+  let left = budget;
+  for (const change of candidates.toSorted((a, b) => urgency(a, modal) - urgency(b, modal))) {
+    if ((left -= costOf(shorten(change.line, change.mark === "-" ? 80 : LINE_LENGTH)) + 1) >= 0) chosen.add(change);
+  }
+  const added = changes.filter(({ mark }) => mark !== "-").length;
+  const isReplaced =
+    !modal && added >= 3 && added > after.length * 0.7 && changes.length - added > (watch?.before.length ?? 0) * 0.5;
+  const isNewPage = isReplaced || (watch?.hadModal === true && !modal && !shown.page);
+  const lines = isNewPage ? [] : candidates.filter((change) => chosen.has(change)).map(renderChange);
+  if (others > 0 && !isNewPage) lines.push(`- (${others} more)`);
+  if (watch) lines.push(...passingNotes(watch, after).filter((note) => !isNewPage || note.startsWith("±")));
+  const newFrames = [...chosen].flatMap(({ mark, line }) =>
+    mark === "+" && line.kind === "frame" ? frameHandle(line.anchor) : [],
+  );
+  const downloads = watch?.downloads ?? [];
+  subject.element = undefined;
+  subject.surfaces = [];
+  return {
+    ...end(),
+    lines,
+    omitted: isNewPage ? 0 : candidates.length - chosen.size,
+    isNewPage,
+    newFrames,
+    downloads,
+    url: location.href,
+  };
+}

@@ -1,0 +1,74 @@
+import type { PageApi } from "../shared/page-api";
+import { aim, liftPoint } from "./act/aim";
+import { awaitChange, holds } from "./act/conditions";
+import { hideCursor, showCursor } from "./act/cursor";
+import { fieldState, focus, leaveField, nextBox, prepareTyping, setValue } from "./act/fields";
+import { fileInput, giveFiles } from "./act/files";
+import { guard, receipt } from "./act/guard";
+import { awaitLoad, awaitParsed, begin, end, follow, report } from "./act/lifecycle";
+import { findOption, findRadio, selectNative } from "./act/options";
+import { scroll, scrollPosition } from "./act/scrolling";
+import { settle } from "./act/settle";
+import { syntheticKeys, syntheticText } from "./act/synthetic-keys";
+import { syntheticPointer } from "./act/synthetic-pointer";
+import { ask } from "./bridge";
+import { greetParent, handleOfGreeter } from "./frames";
+import { boxesOutOfFrame, controlBoxes, frameAt, info, reveal, secretBoxes } from "./geometry";
+import { matchesOf } from "./locate";
+import { inspect, query } from "./read/inspect";
+import { openView, outlineAfter, readView } from "./read/views";
+import { hasRef } from "./refs";
+import { nextFrame } from "./time";
+
+export const api: PageApi = {
+  info,
+  hasRef,
+  countMatches: (selector) => matchesOf(selector).length,
+  query,
+  inspect,
+  openView,
+  readView,
+  outlineAfter,
+  holds,
+  awaitChange,
+  greetParent,
+  handleOfGreeter,
+  frameAt,
+  boxesOutOfFrame,
+  liftPoint,
+  async frames(count) {
+    for (let left = count; left > 0; left--) await nextFrame();
+  },
+  reveal,
+  controlBoxes,
+  secretBoxes,
+  showCursor,
+  hideCursor,
+  aim,
+  guard,
+  receipt,
+  focus,
+  prepareTyping,
+  nextBox,
+  fieldState,
+  leaveField,
+  setValue,
+  selectNative,
+  findOption,
+  findRadio,
+  fileInput,
+  chooser: () => ask("chooser") ?? null,
+  giveFiles,
+  scroll,
+  scrollPosition,
+  begin,
+  settle,
+  report,
+  follow,
+  awaitParsed,
+  awaitLoad,
+  endLoad: end,
+  syntheticPointer,
+  syntheticKeys,
+  syntheticText,
+};

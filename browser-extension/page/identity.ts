@@ -1,0 +1,126 @@
+import { childrenOf, isElement, lineage } from "./dom";
+
+/**
+ * Lists reuse their nodes for other rows, so an element alone does not say what a ref meant. A ref also remembers the
+ * texts that set its row apart from the neighbouring ones.
+ */
+export interface Place {
+  /** The distinguishing texts of the row. Empty outside a list. */
+  row: string[];
+  /** The row's texts have numbers only where they count something, as its neighbours differ in their words. */
+  isToldByWords: boolean;
+  /** The nearest text around the element, which a replacement must share. */
+  nearby: string;
+}
+
+const ROW = "li,tr,[role=row],[role=listitem],[role=option],[role=treeitem]";
+const MOST_TEXTS = 24;
+
+let cache = new Map<Element, string[]>();
+
+/** Texts are cached for one synchronous run, during which the page cannot change. */
+function textsOf(element: Element): string[] {
+  const known = cache.get(element);
+  if (known) return known;
+  if (cache.size === 0) queueMicrotask(() => (cache = new Map()));
+  const texts: string[] = [];
+  const stack = childrenOf(element).slice(0, 100).toReversed();
+  for (let node, steps = 0; texts.length < MOST_TEXTS && steps < 300 && (node = stack.pop()); steps++) {
+    const text = node.nodeType === Node.TEXT_NODE ? node.nodeValue?.trim() : "";
+    if (text) texts.push(text.slice(0, 200));
+    else if (isElement(node) && !node.matches("script,style,select,textarea,button,[contenteditable]")) {
+      stack.push(...childrenOf(node).slice(0, 100).toReversed());
+    }
+  }
+  cache.set(element, texts);
+  return texts;
+}
+
+/** Rows of nothing but fields are told apart by what the fields hold. A field itself is about to be changed. */
+function rowTexts(row: Element, element: Element): string[] {
+  const texts = textsOf(row);
+  if (element.matches("input:not([type=checkbox]),select,textarea")) return texts;
+  const values = [...row.querySelectorAll("input")].filter(
+    ({ type, value }) => value && (type === "text" || type === "email"),
+  );
+  const own = texts.length === 0 && values.length === 0 ? [element.ariaLabel ?? element.textContent.trim()] : [];
+  return [...texts, ...values.map(({ value }) => value), ...own];
+}
+
+function neighboursOf(row: Element): Element[] {
+  const [before, after] = [row.previousElementSibling, row.nextElementSibling];
+  const near = [before, after, before?.previousElementSibling, after?.nextElementSibling];
+  return near.filter((sibling): sibling is Element => sibling?.localName === row.localName);
+}
+
+function hasTwinIn(sibling: Element, element: Element): boolean {
+  const candidates = sibling.getElementsByTagName(element.localName);
+  if (candidates.length > 20) return false;
+  const look = (node: Element): string =>
+    `${node.getAttribute("name")} ${node.getAttribute("type")} ${node.textContent}`;
+  return [...candidates].some((candidate) => look(candidate) === look(element));
+}
+
+function rowOf(element: Element): Element | undefined {
+  let depth = 0;
+  let bare: Element | undefined;
+  for (const node of lineage(element)) {
+    if (node === document.body || ++depth > 10) break;
+    const neighbours = neighboursOf(node);
+    const isRepeated =
+      node === element
+        ? neighbours.length > 1 &&
+          node.matches("div,article") &&
+          !node.role &&
+          neighbours.every(({ className }) => className === node.className)
+        : neighbours.some((sibling) => hasTwinIn(sibling, element));
+    if (!node.matches(ROW) && !isRepeated) continue;
+    if (textsOf(node).length > 0) return node;
+    bare ??= node;
+  }
+  return bare;
+}
+
+export function withoutNumbers(text: string): string {
+  return text.replace(/\d[\d.,:]*/g, "#");
+}
+
+function nearbyText(element: Element): string {
+  const own = textsOf(element);
+  for (const node of lineage(element)) {
+    const text = textsOf(node).find((candidate) => !own.includes(candidate));
+    if (text) return withoutNumbers(text);
+  }
+  return "";
+}
+
+export function placeOf(element: Element): Place {
+  const row = rowOf(element);
+  if (!row) return { row: [], isToldByWords: false, nearby: nearbyText(element) };
+  const texts = rowTexts(row, element);
+  const others = neighboursOf(row).flatMap((neighbour) => rowTexts(neighbour, element));
+  const distinct = texts.filter((text) => !others.includes(text));
+  const keys = distinct.length > 0 ? distinct : texts;
+  // The first text and the first word say which row it is. Later ones are its status, and may change.
+  const worded = keys.find((text) => /\p{L}/u.test(text));
+  const chosen =
+    others.length === 0 ? keys.slice(0, 2) : [...new Set([keys[0], worded])].filter((text) => text !== undefined);
+  const isToldByWords = worded !== undefined && !others.some((text) => withoutNumbers(text) === withoutNumbers(worded));
+  return { row: chosen, isToldByWords, nearby: "" };
+}
+
+/** `acted` is the element of the latest action, which may well have changed a count in its own row. */
+export function isInRow(element: Element, { row, isToldByWords }: Place, acted?: Element): boolean {
+  if (row.length === 0) return true;
+  // A list's last row has no twin left to show that it is one.
+  const holder = rowOf(element) ?? [...lineage(element)].slice(0, 4).find((node) => textsOf(node).length > 0);
+  if (!holder) return false;
+  const normal = (text: string): string =>
+    isToldByWords && acted && holder.contains(acted) ? withoutNumbers(text) : text;
+  const texts = rowTexts(holder, element).map(normal);
+  return row.every((key) => texts.includes(normal(key)));
+}
+
+export function isInPlace(element: Element, place: Place): boolean {
+  return place.row.length > 0 ? isInRow(element, place) : nearbyText(element) === place.nearby;
+}

@@ -1,0 +1,74 @@
+import { Failure } from "../../src/protocol/failure";
+import { type FromPage, PORT_NAME, type ToPage } from "../shared/page-api";
+import { guard, installGuard } from "./act/guard";
+import { end } from "./act/lifecycle";
+import { subject } from "./act/subject";
+import { api } from "./api";
+import { hearGreetings } from "./frames";
+import { counter } from "./refs";
+import { takeSecretValues, watchPasswordFields } from "./secrets";
+import { borrowTimer } from "./time";
+
+function serve(port: chrome.runtime.Port): void {
+  let isOpen = true;
+  const send = (message: FromPage): void => (isOpen ? port.postMessage(message) : undefined);
+  const sleepers = new Map<number, () => void>();
+  let nextSleeper = 0;
+  borrowTimer(
+    (ms) =>
+      new Promise<void>((resolve) => {
+        sleepers.set(++nextSleeper, resolve);
+        send({ type: "pause", id: nextSleeper, ms });
+      }),
+  );
+  installGuard(() => send({ type: "arrived" }));
+
+  async function answer({ id, method, args, nextRef, expiresAt }: Extract<ToPage, { type: "call" }>): Promise<void> {
+    // The background has given up on this call, and may have lent its ref numbers to another frame.
+    if (Date.now() > expiresAt) return;
+    counter.next = Math.max(counter.next, nextRef);
+    hearGreetings();
+    let outcome;
+    try {
+      // A port turns `undefined` in a list into `null`.
+      outcome = {
+        value: await Reflect.apply(
+          api[method],
+          api,
+          args.map((arg) => arg ?? undefined),
+        ),
+      };
+    } catch (error) {
+      outcome = { error: Failure.from(error).data };
+    }
+    send({ type: "answer", id, ...outcome, nextRef: counter.next, secrets: takeSecretValues() });
+  }
+
+  port.onMessage.addListener((message: ToPage) => {
+    if (message.type === "call") void answer(message);
+    else if (message.type === "woken") {
+      sleepers.get(message.id)?.();
+      sleepers.delete(message.id);
+    } else {
+      subject.aborts++;
+      guard("none");
+    }
+  });
+  // Released or orphaned, the engine must not go on stopping the user's own input.
+  port.onDisconnect.addListener(() => {
+    isOpen = false;
+    subject.aborts++;
+    end();
+  });
+}
+
+// The background injects this file whenever it has no port to the frame. The refs live in the first copy.
+if (!("tabwireEngine" in globalThis)) {
+  Object.assign(globalThis, { tabwireEngine: true });
+  installGuard();
+  hearGreetings();
+  watchPasswordFields();
+  chrome.runtime.onConnect.addListener((port) => {
+    if (port.name === PORT_NAME) serve(port);
+  });
+}

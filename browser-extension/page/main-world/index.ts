@@ -1,0 +1,54 @@
+import { ANSWER, ASK, type MainWorld } from "../../shared/main-world";
+import { jobs, setLive } from "./causes";
+import { mark, noteListeners } from "./listeners";
+import { listen } from "./patch";
+import { collectProblems, problems } from "./problems";
+import { interceptPrompts, prompts } from "./prompts";
+import { followRequests } from "./requests";
+import { followTimers, isAnimating } from "./timers";
+
+const api: MainWorld = {
+  begin(dialogs) {
+    api.end();
+    setLive(true);
+    prompts.policy = dialogs;
+  },
+  answerDialogs(dialogs) {
+    prompts.policy = dialogs;
+  },
+  pending(hurry) {
+    if (hurry) for (const [key, job] of Array.from(jobs)) if (jobs.has(key)) job.hurry?.();
+    return [...jobs.values()].slice(0, 200);
+  },
+  end() {
+    const aftermath = {
+      problems: problems.splice(0),
+      dialogs: prompts.dialogs.splice(0),
+      blockedPopups: prompts.blockedPopups.splice(0),
+      openedChooser: Boolean(prompts.chooser),
+    };
+    setLive(false);
+    prompts.policy = null;
+    prompts.chooser = undefined;
+    return aftermath;
+  },
+  mark,
+  isAnimating,
+  chooser: () => (prompts.chooser ? { multiple: prompts.chooser.multiple, accept: prompts.chooser.accept } : null),
+};
+
+// A second copy would follow everything twice. The first answers a bare question by cancelling it.
+if (dispatchEvent(new Event(ASK, { cancelable: true }))) {
+  const { parse, stringify } = JSON;
+  listen(window, ASK, (event) => {
+    event.preventDefault();
+    if (!(event instanceof CustomEvent)) return;
+    const [method, ...args]: [keyof MainWorld, ...unknown[]] = parse(event.detail);
+    dispatchEvent(new CustomEvent(ANSWER, { detail: stringify(Reflect.apply(api[method], api, args) ?? null) }));
+  });
+  followTimers();
+  followRequests();
+  collectProblems();
+  noteListeners();
+  interceptPrompts();
+}

@@ -1,0 +1,63 @@
+import { type DialogPolicy, type DialogRecord, FILES } from "../../shared/main-world";
+import { isActing } from "./causes";
+import { listen, patch } from "./patch";
+
+/** Native windows that an action must not leave on the user's screen. */
+export const prompts = {
+  policy: null as DialogPolicy | null,
+  dialogs: [] as DialogRecord[],
+  chooser: undefined as HTMLInputElement | undefined,
+  blockedPopups: [] as string[],
+};
+
+function answerDialogs(): void {
+  for (const type of ["alert", "confirm", "prompt"] as const) {
+    patch(window, type, (proceed, args) => {
+      if (!prompts.policy) return proceed(...args);
+      const { accept = false, promptText } = prompts.policy.armed ?? {};
+      const [message = "", suggested = ""] = args.map(String);
+      prompts.policy = {};
+      if (prompts.dialogs.length < 10) prompts.dialogs.push({ type, message, accepted: accept });
+      return { alert: undefined, confirm: accept, prompt: accept ? (promptText ?? suggested) : null }[type];
+    });
+  }
+}
+
+function catchesChooser(target: unknown): boolean {
+  if (!isActing() || !(target instanceof HTMLInputElement) || target.type !== "file" || target.disabled) return false;
+  prompts.chooser = target;
+  return true;
+}
+
+/** An input that is not in the document sends no event to the window, hence the patches. */
+function catchChoosers(): void {
+  listen(window, "click", (event) => catchesChooser(event.composedPath()[0]) && event.preventDefault());
+  patch(HTMLElement.prototype, "click", (proceed, _, element) => (catchesChooser(element) ? undefined : proceed()));
+  patch(HTMLInputElement.prototype, "showPicker", (proceed, _, input) =>
+    catchesChooser(input) ? undefined : proceed(),
+  );
+  listen(window, FILES, (event) => {
+    const input = prompts.chooser;
+    if (!input || !(event instanceof DragEvent) || !event.dataTransfer) return;
+    prompts.chooser = undefined;
+    input.files = event.dataTransfer.files;
+    for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
+  });
+}
+
+/** Synthetic clicks give no user activation, so the browser blocks the tabs that they should open. */
+function notePopups(): void {
+  patch(window, "open", (proceed, args) => {
+    const [url, name] = args.map(String);
+    const isNewTab = !/^_(?:self|parent|top)$/i.test(name ?? "");
+    if (!prompts.policy || !isNewTab || !url || navigator.userActivation.isActive) return proceed(...args);
+    if (URL.canParse(url, document.baseURI)) prompts.blockedPopups.push(new URL(url, document.baseURI).href);
+    return null;
+  });
+}
+
+export function interceptPrompts(): void {
+  notePopups();
+  answerDialogs();
+  catchChoosers();
+}

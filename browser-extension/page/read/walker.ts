@@ -1,0 +1,214 @@
+import { isElement, shadowRootOf } from "../dom";
+import { type Item, withoutUnseen } from "./lines";
+import { improvisedRole, isControlRole, roleOf } from "./roles";
+import { isClipped, isFaded, surfacesOf, textConcealment } from "./visibility";
+import { LineWriter, type Shape } from "./writer";
+
+/** What an element inherits from those around it. */
+export interface Context {
+  cursor: string;
+  /** Its text is already a control's name. */
+  muted: boolean;
+  /** Its controls cannot be used. */
+  inert: boolean;
+  preformatted: boolean;
+  listDepth: number;
+  depth: number;
+}
+
+/** An element that can be seen, with what the walker has learnt about it. */
+export interface Visit {
+  element: Element;
+  tag: string;
+  role: string;
+  /** What it can be used for though its role does not say so. */
+  improvised: string;
+  style: CSSStyleDeclaration;
+  isInline: boolean;
+  context: Context;
+}
+
+/** Turns elements into lines. Returns `false` to have the element's content read in the ordinary way. */
+export type Notation = (walker: Walker, visit: Visit) => boolean;
+
+export interface WalkOptions {
+  notation: Notation;
+  /** Leaves a block unread for now. */
+  defer?: ((element: Element, box: DOMRect) => boolean) | undefined;
+  /** Elements that are known to be deferred, without a look at them. */
+  deferred?: ((element: Element) => boolean) | undefined;
+  skip?: ((element: Element) => boolean) | undefined;
+  focused?: Element | undefined;
+  ignoreInert?: boolean;
+  /** Collects the shadow roots that the walk has entered. */
+  roots?: Set<ShadowRoot>;
+}
+
+const UNRENDERED = new Set(
+  "script style noscript template head meta link title desc defs datalist source track".split(" "),
+);
+const VISIBLE = { opacityProperty: true, visibilityProperty: true };
+/** Nesting past this would overflow the stack. The HTML parser itself stops at 512. */
+const MAX_DEPTH = 600;
+/** How many deferred siblings are read at a time, and how large one may be before its own children are deferred. */
+const UNFOLD_RUN = 50;
+const UNFOLD_SIZE = 3000;
+
+export const TOP: Context = { cursor: "auto", muted: false, inert: false, preformatted: false, listDepth: 0, depth: 0 };
+
+/** Walks the rendered tree, leaving out what nobody can see. */
+export class Walker {
+  out: LineWriter;
+  /** Content that is being captured for one line or one name cannot be left for later. */
+  private captures = 0;
+  private readonly invisible = new Set<Element>();
+
+  constructor(
+    readonly options: WalkOptions,
+    anchor: Element,
+  ) {
+    this.out = new LineWriter(anchor);
+  }
+
+  static read(elements: Element[], options: WalkOptions, context = TOP): Item[] {
+    const [first] = elements;
+    if (!first) return [];
+    const walker = new Walker(options, first);
+    for (const element of elements) walker.element(element, context, false);
+    walker.out.flush();
+    return walker.out.items;
+  }
+
+  /** Reads an element's content into a writer of its own. */
+  capture(visit: Visit, shape: Shape, context = visit.context): LineWriter {
+    const outer = this.out;
+    const inner = (this.out = new LineWriter(visit.element, shape));
+    this.captures++;
+    this.content({ ...visit, context });
+    this.captures--;
+    inner.flush();
+    this.out = outer;
+    return inner;
+  }
+
+  /** Reads an element's content as a block, or as part of the running line if it is inline. */
+  block(visit: Visit, context = visit.context): void {
+    const { out } = this;
+    const inner = context === visit.context ? visit : { ...visit, context };
+    if (visit.isInline) return this.content(inner);
+    const { anchor } = out;
+    out.flush();
+    out.anchor = visit.element;
+    this.content(inner);
+    out.flush();
+    out.anchor = anchor;
+  }
+
+  private content(visit: Visit): void {
+    const { element, tag, context } = visit;
+    const shadow = shadowRootOf(element, tag);
+    if (shadow) this.options.roots?.add(shadow);
+    const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+    const isShut = tag === "details" && !element.hasAttribute("open");
+    let showsText: boolean | undefined;
+    let index = 0;
+    let node: Node | null | undefined = assigned?.[0] ?? (shadow ?? element).firstChild;
+    for (; node; node = assigned?.length ? assigned[++index] : node.nextSibling) {
+      if (isElement(node)) this.element(node, context, this.captures === 0);
+      else if (node.nodeType === Node.TEXT_NODE && !context.muted && !isShut) {
+        const text = node.nodeValue ?? "";
+        if (!context.preformatted && !/\S/.test(text)) this.out.write(" ");
+        else if ((showsText ??= this.showsText(visit))) this.text(text, context);
+      }
+    }
+  }
+
+  private showsText({ element, style, isInline }: Visit): boolean {
+    return !this.invisible.has(element) && !textConcealment(element, style, isInline);
+  }
+
+  private text(raw: string, { preformatted }: Context): void {
+    const text = withoutUnseen(raw);
+    if (!preformatted || this.out.isSingleLine) return this.out.write(text);
+    for (const [index, line] of text.split(/[\n\r\u2028\u2029\u0085]/).entries()) {
+      if (index > 0) this.out.flush();
+      if (index > 0 || this.out.isEmpty) this.out.prefix = /^[ \t]*/.exec(line)?.[0] ?? "";
+      this.out.write(line);
+    }
+  }
+
+  private element(element: Element, outer: Context, mayDefer: boolean): void {
+    const { options } = this;
+    if (mayDefer && options.deferred?.(element)) return this.defer(element, outer);
+    const tag = element.localName;
+    if (UNRENDERED.has(tag) || outer.depth > MAX_DEPTH || options.skip?.(element)) return;
+    if (tag === "br") return this.out.flush();
+
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === "none") return;
+    let isConcealed = false;
+    if (!element.checkVisibility(VISIBLE)) {
+      if (display !== "contents" && !element.checkVisibility()) return;
+      isConcealed = isFaded(element, style);
+      // A child can make itself visible again.
+      if (style.visibility !== "visible") this.invisible.add(element);
+    }
+    let isPinned = false;
+    let scrolls = false;
+    const isFlow = display === "inline" || display === "contents";
+    if (!isFlow && tag !== "body" && tag !== "html") {
+      const box = element.getBoundingClientRect();
+      const { position } = style;
+      isConcealed ||= isClipped(element, style, box, position);
+      if (mayDefer && !isConcealed && !display.startsWith("inline") && options.defer?.(element, box))
+        return this.defer(element, outer);
+      isPinned = position === "fixed";
+      scrolls = box.height > 30 && /auto|scroll/.test(style.overflow);
+    }
+    if (isConcealed && !((tag === "input" || tag === "select") && surfacesOf(element).includes(element))) return;
+
+    const hasAttributes = element.hasAttributes();
+    const isShown = !this.invisible.has(element);
+    const role = isShown ? roleOf(element, tag, hasAttributes) : "";
+    const cursor = role === "link" ? "pointer" : style.cursor;
+    const inert = outer.inert || (hasAttributes && !options.ignoreInert && element.hasAttribute("inert"));
+    const mayImprovise = isShown && !inert && !isControlRole(role) && tag !== "body" && tag !== "html";
+    let improvised = mayImprovise ? improvisedRole(element, cursor === outer.cursor ? "" : cursor, hasAttributes) : "";
+    if (
+      scrolls &&
+      mayImprovise &&
+      (element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4)
+    ) {
+      improvised = "scrollable";
+    }
+    const preformatted =
+      outer.preformatted || tag === "pre" || (!isFlow && hasAttributes && style.whiteSpaceCollapse !== "collapse");
+    const context = { ...outer, cursor, inert, preformatted, depth: outer.depth + 1 };
+    const isInline = isFlow || display.startsWith("inline") || display.startsWith("ruby");
+    const visit = { element, tag, role, improvised, style, isInline, context };
+
+    const start = isPinned ? (this.out.flush(), this.out.items.length) : 0;
+    if (isInline && !isFlow) this.out.write(" ");
+    if (!options.notation(this, visit)) this.block(visit);
+    if (isInline && !isFlow) this.out.write(" ");
+    if (isPinned) for (const item of this.out.items.slice(start)) if (item.kind !== "fold") item.pinned = true;
+  }
+
+  private defer(element: Element, context: Context): void {
+    const { out, options } = this;
+    out.flush();
+    const last = out.items.at(-1);
+    const isSameRun =
+      last?.kind === "fold" && last.elements.length < UNFOLD_RUN && last.elements[0]?.parentNode === element.parentNode;
+    if (isSameRun) return void last.elements.push(element);
+    const elements = [element];
+    const unfold = (): Item[] =>
+      elements.flatMap((each) => {
+        const isLarge = each.getElementsByTagName("*").length > UNFOLD_SIZE;
+        const inner = { ...options, deferred: undefined, defer: isLarge ? () => true : undefined };
+        return each.isConnected ? Walker.read([each], inner, context) : [];
+      });
+    out.push({ kind: "fold", elements, unfold });
+  }
+}

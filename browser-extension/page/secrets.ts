@@ -1,0 +1,45 @@
+const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(?:number|csc|exp)/i;
+const SECRET_NAME =
+  /pass(?:word|wd|code|phrase)|(?:^|[^a-z])(?:pwd|pin|otp|totp|cvv|cvc|csc|2fa|mfa)(?:$|[^a-z])|card[-_ ]?(?:number|num|no\b)|cc[-_ ]?num|(?:one[-_ ]?time|verification|security)[-_ ]?code/i;
+
+/** Remembered, so that "show password" does not reveal one. */
+const known = new WeakSet<Element>();
+const values = new Set<string>();
+
+export function watchPasswordFields(): void {
+  new MutationObserver((records) => {
+    for (const { target, oldValue } of records) {
+      if (target instanceof Element && oldValue?.toLowerCase() === "password") known.add(target);
+    }
+  }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+}
+
+function looksSecret(field: HTMLInputElement): boolean {
+  if (field.type === "password") return true;
+  if (!["text", "tel", "number", "search"].includes(field.type)) return false;
+  const names = [field.name, field.id, field.ariaLabel, field.labels?.[0]?.textContent?.slice(0, 40)].join(" ");
+  return (
+    SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "") ||
+    SECRET_NAME.test(names) ||
+    /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))
+  );
+}
+
+export function markSecret(element: Element): void {
+  known.add(element);
+}
+
+export function isSecret(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement) || !(known.has(element) || looksSecret(element))) return false;
+  known.add(element);
+  if (element.value) values.add(element.value);
+  return true;
+}
+
+/** The secret values met since the last call, which the background then hides wherever the page echoes them. */
+export function takeSecretValues(): string[] {
+  document.querySelectorAll("input[type=password]").forEach(isSecret);
+  const taken = [...values];
+  values.clear();
+  return taken;
+}

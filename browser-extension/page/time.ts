@@ -1,0 +1,26 @@
+let pauseElsewhere = (_ms: number): Promise<unknown> => Promise.resolve();
+
+/** A hidden tab's timers are held to one a second, so it borrows the background's. */
+export function borrowTimer(pause: (ms: number) => Promise<unknown>): void {
+  pauseElsewhere = pause;
+}
+
+export function pause(ms: number): Promise<unknown> {
+  return document.hidden ? pauseElsewhere(ms) : new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** Resolves after the tasks that are already queued. */
+export function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.addEventListener("message", () => resolve(port1.close()));
+    port1.start();
+    port2.postMessage(0);
+  });
+}
+
+/** Resolves after the next frame. A hidden tab or an off-screen frame gets none, hence the limit. */
+export async function nextFrame(): Promise<void> {
+  await Promise.race([new Promise(requestAnimationFrame), pause(document.hidden ? 4 : 50)]);
+  await nextTask();
+}

@@ -1,0 +1,61 @@
+/** The contract between the page engine and the module in the page's own world. They talk through DOM events. */
+
+export const ASK = "tabwire:ask";
+export const ANSWER = "tabwire:answer";
+/** A followed job has ended. */
+export const PROGRESS = "tabwire:progress";
+/** Dispatched at an element, which is the one way to pass an element between worlds. */
+export const MARK = "tabwire:mark";
+export const FILES = "tabwire:files";
+
+/** The label of a read from a stream, which repeats without being a poll. */
+export const STREAM = "a streamed response";
+
+export type Interest = "pointer" | "key" | "hover";
+
+export interface Job {
+  kind: "timer" | "frame" | "request" | "message";
+  /** For a timer, its delay. */
+  delay: number;
+  /** How many times the same code has already run during this action. */
+  repeats: number;
+  label: string;
+}
+
+export interface DialogAnswer {
+  accept: boolean;
+  promptText?: string | undefined;
+}
+
+export interface DialogRecord {
+  type: string;
+  message: string;
+  accepted: boolean;
+}
+
+export interface Aftermath {
+  problems: string[];
+  dialogs: DialogRecord[];
+  blockedPopups: string[];
+  openedChooser: boolean;
+}
+
+export interface DialogPolicy {
+  /** The answer to the first dialog. Later ones are dismissed. */
+  armed?: DialogAnswer | undefined;
+}
+
+/** Everything that comes back is under the page's control, and is treated as page content. */
+export interface MainWorld {
+  /** Starts following the work that descends from now on. With a policy, dialogs are answered instead of shown. */
+  begin(dialogs: DialogPolicy | null): void;
+  answerDialogs(dialogs: DialogPolicy): void;
+  /** A hidden tab gets no frames and slow timers, so `hurry` runs the followed ones that are due. */
+  pending(hurry: boolean): Job[];
+  end(): Aftermath;
+  /** Sends a MARK for each element whose listeners have not been reported yet. */
+  mark(): { globalKeys: boolean };
+  /** Whether scripts have been running by themselves just now, and so could be moving things. */
+  isAnimating(): boolean;
+  chooser(): { multiple: boolean; accept: string } | null;
+}

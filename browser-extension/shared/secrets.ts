@@ -1,0 +1,36 @@
+export const MASK = "(hidden)";
+
+const SECRET_NAME =
+  /(?:^|[^a-z])(?:pass(?:word|wd|code|phrase)?|pwd?|secret|token|auth(?:orization)?|jwt|otp|(?:api|access|private)[-_]?key|key|sig(?:nature)?|session(?:[-_]?id)?|sid|credentials?|code|cvv|cvc)$|password|secret|token/i;
+
+/** Short values under these names are far more often a country code or a sort key than a secret. */
+const AMBIGUOUS_NAME = /(?:^|[^a-z])(?:code|key|auth)$/i;
+
+/** Hides the password and token-like parameters of every URL in a text. */
+export function maskUrls(text: string): string {
+  return text
+    .replace(/(:\/\/[^\s/:@]{0,200}:)[^\s/@]{1,500}@/g, `$1${MASK}@`)
+    .replace(/([?&#;])([\w.[\]%-]{1,60})=([^\s&#"'<>()]+)/g, (whole, lead: string, name: string, value: string) => {
+      const isSecret =
+        SECRET_NAME.test(name) && (!AMBIGUOUS_NAME.test(name) || (value.length >= 6 && /\d/.test(value)));
+      return isSecret || /^eyJ[\w-]+\.[\w-]+\./.test(value) ? `${lead}${name}=${MASK}` : whole;
+    });
+}
+
+/** Hides a known secret wherever a page echoes it. A plain word is left, or "password" would blank half a page. */
+export function maskValues(text: string, secrets: Iterable<string>): string {
+  let masked = text;
+  for (const secret of secrets) {
+    if (secret.length < 6 || /^[A-Za-z][a-z]{0,10}$/.test(secret)) continue;
+    const inForm = new URLSearchParams({ s: secret }).toString().slice(2);
+    for (const spelling of new Set([
+      secret,
+      JSON.stringify(secret).slice(1, -1),
+      inForm,
+      inForm.replaceAll("+", "%20"),
+    ])) {
+      masked = masked.replaceAll(spelling, MASK);
+    }
+  }
+  return masked;
+}

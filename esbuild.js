@@ -1,0 +1,57 @@
+const { cp, mkdir, readFile, rm, writeFile } = require("node:fs/promises");
+const esbuild = require("esbuild");
+const { version } = require("./package.json");
+
+const BROWSERS = { chromium: "chrome125" };
+const shared = { bundle: true, minifySyntax: true, minifyWhitespace: true, logLevel: "warning", legalComments: "eof" };
+
+function buildNode(entryPoints, options) {
+  return esbuild.build({
+    ...shared,
+    entryPoints,
+    outdir: "dist",
+    platform: "node",
+    target: "node20",
+    // `ws` tries these native add-ons and does without them.
+    external: ["vscode", "bufferutil", "utf-8-validate"],
+    ...options,
+  });
+}
+
+async function buildBrowser(name, target) {
+  const outdir = `dist/browser/${name}`;
+  await mkdir(outdir, { recursive: true });
+  const manifest = JSON.parse(await readFile(`browser-extension/manifest.${name}.json`, "utf8"));
+  await Promise.all([
+    writeFile(`${outdir}/manifest.json`, JSON.stringify({ ...manifest, version }, undefined, 2)),
+    cp("browser-extension/ui/popup.html", `${outdir}/popup.html`),
+    cp("browser-extension/ui/popup.css", `${outdir}/popup.css`),
+    cp("media/icon.png", `${outdir}/icon.png`),
+    esbuild.build({
+      ...shared,
+      outdir,
+      target,
+      minifyIdentifiers: true,
+      entryPoints: {
+        background: "browser-extension/background/index.ts",
+        page: "browser-extension/page/index.ts",
+        "main-world": "browser-extension/page/main-world/index.ts",
+        popup: "browser-extension/ui/popup.tsx",
+      },
+    }),
+  ]);
+}
+
+async function build() {
+  await rm("dist", { recursive: true, force: true });
+  await Promise.all([
+    buildNode({ extension: "src/vscode/extension.ts", keeper: "src/launcher/keeper.ts" }),
+    buildNode({ cli: "src/cli/main.ts" }, { banner: { js: "#!/usr/bin/env node" } }),
+    ...Object.entries(BROWSERS).map(([name, target]) => buildBrowser(name, target)),
+  ]);
+}
+
+build().catch((error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});

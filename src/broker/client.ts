@@ -1,0 +1,137 @@
+import type { Address, Command } from "../protocol/commands";
+import { Failure } from "../protocol/failure";
+import type { Agent, BrowserEntry, Outcome, Reply } from "../protocol/frames";
+import { randomHex } from "../protocol/keys";
+import { limits } from "../protocol/limits";
+import { type Access, Connection } from "./connection";
+import { chooseBrowser, holderOf } from "./routing";
+
+export interface CallOptions {
+  deadline: number;
+  signal: AbortSignal;
+}
+
+/** How long a browser may take to find a new host, or to restart its worker. */
+const REDIAL_MS = 1500;
+const RETURN_MS = 5000;
+/** The browser enforces the deadline and knows the cause, so its answer gets this much longer to arrive. */
+const ANSWER_GRACE_MS = 500;
+
+export const NO_BROWSER =
+  'no browser is connected. Ask the user to run "Tabwire: Launch Browser" in VS Code or `tabwire launch chromium`, ' +
+  "or to pair their own browser by pasting a token from `tabwire pair` into the Tabwire popup";
+
+/** An agent's line to its browsers, the same in host and guest. A command is resent until answered, and runs once. */
+export class BrokerClient {
+  private readonly connection: Connection;
+  private readonly outcomes = new Map<string, Outcome | undefined>();
+  /** Every browser seen, so that a call waits for its group's browser rather than going to another. */
+  private readonly seen = new Map<string, BrowserEntry>();
+
+  constructor(
+    access: Access,
+    readonly agent: Agent,
+    /** Starts, if need be, the private browser that is the only one this agent uses, and gives its id. */
+    private readonly privateBrowser?: () => Promise<string>,
+  ) {
+    this.connection = new Connection(access, agent);
+    this.connection.onChange = () => this.connection.browsers.forEach((browser) => this.seen.set(browser.id, browser));
+    this.connection.onFrame = (frame) => {
+      if (frame.type !== "result" || !this.outcomes.has(frame.id)) return;
+      this.outcomes.set(frame.id, frame.outcome);
+      this.connection.changes.notify();
+    };
+  }
+
+  /** The browsers that this agent can use, once they have had time to connect. */
+  async browsers({ deadline, signal }: CallOptions): Promise<BrowserEntry[]> {
+    const { connection } = this;
+    await connection.changes.until(() => connection.online || connection.problem, deadline - Date.now(), signal);
+    if (!connection.online) throw this.brokerFailure();
+    const privateId = await this.privateBrowser?.();
+    const usable = (): BrowserEntry[] => connection.browsers.filter(({ id }) => !privateId || id === privateId);
+    const patience = privateId ? deadline : Math.min(deadline, connection.hostStartedAt + REDIAL_MS);
+    await connection.changes.until(() => usable().length > 0, patience - Date.now(), signal);
+    return usable();
+  }
+
+  async call(command: Command, options: CallOptions): Promise<Reply> {
+    if (this.outcomes.size >= limits.pendingCalls) {
+      throw new Failure("too_large", `${limits.pendingCalls} calls are already pending; wait for their replies`);
+    }
+    const id = randomHex(12);
+    this.outcomes.set(id, undefined);
+    try {
+      const outcome = await this.deliver(id, await this.route(command.params, options), command, options);
+      if ("error" in outcome) throw Failure.revive(outcome.error);
+      return outcome.reply;
+    } finally {
+      this.outcomes.delete(id);
+    }
+  }
+
+  /** Leaves for good: the agent's groups are released and their tabs stay. */
+  async leave(): Promise<void> {
+    this.connection.send({ type: "release" });
+    await this.disconnect();
+  }
+
+  disconnect(): Promise<void> {
+    return this.connection.close();
+  }
+
+  private async route(address: Address, options: CallOptions): Promise<string> {
+    const holder = holderOf([...this.seen.values()], this.agent.id, address);
+    if (holder) {
+      const patience = Math.min(RETURN_MS, options.deadline - Date.now());
+      const isBack = await this.connection.changes.until(() => this.linkOf(holder.id), patience, options.signal);
+      if (!isBack && this.connection.online) this.seen.delete(holder.id);
+    }
+    const browser = chooseBrowser(await this.browsers(options), this.agent.id, address);
+    if (!browser) throw new Failure("no_browser", NO_BROWSER);
+    return browser.id;
+  }
+
+  private async deliver(id: string, browserId: string, command: Command, options: CallOptions): Promise<Outcome> {
+    const { connection } = this;
+    const { deadline, signal } = options;
+    const remaining = (): number => deadline + ANSWER_GRACE_MS - Date.now();
+    let firstSentAt: number | undefined;
+    try {
+      while (remaining() > 0) {
+        const link = await connection.changes.until(
+          () => this.linkOf(browserId),
+          Math.min(RETURN_MS, remaining()),
+          signal,
+        );
+        if (!link) break;
+        signal.throwIfAborted();
+        const now = Date.now();
+        connection.send({ type: "command", id, browserId, ...command, deadline, firstSentAt });
+        firstSentAt ??= now;
+        const host = connection.hostStartedAt;
+        const isLost = (): boolean => this.linkOf(browserId) !== link || connection.hostStartedAt !== host;
+        await connection.changes.until(() => this.outcomes.get(id) ?? isLost(), remaining(), signal);
+        const outcome = this.outcomes.get(id);
+        if (outcome) return outcome;
+      }
+    } finally {
+      if (!this.outcomes.get(id)) connection.send({ type: "cancel", id, browserId });
+    }
+    if (firstSentAt === undefined) throw new Failure("no_browser", NO_BROWSER);
+    const unknown = "The call may or may not have run, and will not run later; look at the page before repeating it";
+    if (this.linkOf(browserId)) {
+      throw new Failure("timeout", `no answer came in time: the broker's host or the browser is frozen. ${unknown}`);
+    }
+    throw new Failure("outcome_unknown", `the ${connection.online ? "browser" : "broker"} went away. ${unknown}`);
+  }
+
+  private linkOf(browserId: string): string | undefined {
+    return this.connection.browsers.find(({ id }) => id === browserId)?.link;
+  }
+
+  private brokerFailure(): Failure {
+    const frozen = "the process that holds the broker's port does not answer; it may be frozen. Restart it";
+    return new Failure("no_broker", this.connection.problem ?? frozen);
+  }
+}

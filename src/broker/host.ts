@@ -1,0 +1,108 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { Duplex } from "node:stream";
+import { type WebSocket, WebSocketServer } from "ws";
+import { Channel } from "../protocol/channel";
+import { hasCode, messageOf } from "../protocol/failure";
+import { limits } from "../protocol/limits";
+import type { StateFolder } from "../store/folder";
+import { loadKeys } from "../store/keys";
+import { admit } from "./admission";
+import { refusalOf, sameSecret } from "./guards";
+import { Router } from "./router";
+
+/** Where a broker lives. */
+export interface Venue {
+  port: number;
+  state: StateFolder;
+}
+
+export interface McpEndpoint {
+  handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
+  close(): Promise<void>;
+}
+
+function answer(response: ServerResponse, status: number, text: string): void {
+  response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(text);
+}
+
+/** The listening side of the broker: the WebSocket and `/mcp` on one loopback port. */
+export class Host {
+  private readonly router = new Router();
+  private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: limits.frameBytes });
+  private readonly server = createServer((request, response) => {
+    this.serve(request, response).catch((error: unknown) => {
+      this.venue.state.log(`A request failed: ${messageOf(error)}`);
+      if (!response.headersSent) answer(response, 500, messageOf(error));
+    });
+  });
+
+  private constructor(
+    private readonly venue: Venue,
+    private readonly mcp: McpEndpoint,
+  ) {
+    this.server.on("upgrade", (request, stream, head) => {
+      stream.on("error", () => stream.destroy());
+      if (refusalOf(request, venue.port)) stream.end("HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n");
+      else this.sockets.handleUpgrade(request, stream, head, (socket) => void this.accept(socket, stream));
+    });
+  }
+
+  /** Resolves to nothing if the port is taken. */
+  static async bind(venue: Venue, mcp: McpEndpoint): Promise<Host | undefined> {
+    const host = new Host(venue, mcp);
+    try {
+      await once(host.server.listen(venue.port, "127.0.0.1"), "listening");
+      return host;
+    } catch (error) {
+      if (hasCode(error, "EADDRINUSE")) return undefined;
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.server.close();
+    this.server.closeAllConnections();
+    for (const socket of this.sockets.clients) socket.close();
+    await this.mcp.close();
+  }
+
+  private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const refusal = refusalOf(request, this.venue.port);
+    if (refusal) return answer(response, 403, refusal);
+    const path = request.url?.split("?")[0];
+    if (path === "/probe") return answer(response, 200, "tabwire");
+    if (path !== "/mcp") return answer(response, 404, "Tabwire serves MCP at /mcp.");
+
+    const given = /^bearer\s+(\S+)/i.exec(request.headers.authorization ?? "")?.[1] ?? "";
+    if (!sameSecret(given, (await loadKeys(this.venue.state)).bearer)) {
+      return answer(response, 401, "Missing or wrong bearer token. `tabwire config --http` prints the right one.");
+    }
+    return this.mcp.handle(request, response);
+  }
+
+  private async accept(socket: WebSocket, stream: Duplex): Promise<void> {
+    const channel = new Channel(socket);
+    const timer = setTimeout(() => socket.terminate(), limits.handshakeMs).unref();
+    let received = 0;
+    const meter = (chunk: Buffer): void => {
+      if ((received += chunk.length) > limits.handshakeBytes) socket.terminate();
+    };
+    stream.on("data", meter);
+    try {
+      const peer = await admit(channel, this.venue.port, this.venue.state);
+      if (typeof peer === "string") {
+        channel.send({ type: "rejected", reason: peer });
+        channel.close();
+        return;
+      }
+      clearTimeout(timer);
+      stream.off("data", meter);
+      channel.send({ type: "ready" });
+      this.router.join(channel, peer);
+    } catch (error) {
+      this.venue.state.log(`A handshake failed: ${messageOf(error)}`);
+      socket.terminate();
+    }
+  }
+}

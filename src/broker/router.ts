@@ -1,0 +1,79 @@
+import type { Channel } from "../protocol/channel";
+import type { Agent, BrowserEntry, Frame } from "../protocol/frames";
+import { randomHex } from "../protocol/keys";
+import type { Peer } from "./admission";
+
+type Browser = Extract<Peer, { role: "browser" }> & { channel: Channel; link: string };
+
+/** Passes frames between authenticated peers. It knows only who is connected, so a new host needs no hand-over. */
+export class Router {
+  private readonly browsers = new Map<string, Browser>();
+  /** Users have no agent. One agent may hold several sockets, as parallel CLI commands do. */
+  private readonly clients = new Map<Channel, Agent | undefined>();
+  private readonly startedAt = Date.now();
+
+  join(channel: Channel, peer: Peer): void {
+    if (peer.role === "browser") this.joinBrowser({ ...peer, channel, link: randomHex(8) });
+    else this.joinClient(channel, peer.role === "agent" ? peer.agent : undefined);
+  }
+
+  private joinBrowser(browser: Browser): void {
+    this.browsers.get(browser.id)?.channel.close();
+    this.browsers.set(browser.id, browser);
+    browser.channel.listen((frame) => {
+      if (frame.type === "result") {
+        for (const [channel, agent] of this.clients) if (agent?.id === frame.agentId) channel.send(frame);
+      } else if (frame.type === "event" && frame.event.name === "state") {
+        browser.state = frame.event.state;
+        this.publishDirectory();
+      }
+    });
+    void browser.channel.closed.then(() => {
+      if (this.browsers.get(browser.id) === browser) this.browsers.delete(browser.id);
+      this.publishDirectory();
+    });
+    this.publishPresence();
+    this.publishDirectory();
+  }
+
+  private joinClient(channel: Channel, agent: Agent | undefined): void {
+    this.clients.set(channel, agent);
+    this.publishPresence();
+    this.publishDirectory([channel]);
+    channel.listen((frame) => {
+      if (agent) this.fromAgent(agent, frame);
+    });
+    void channel.closed.then(() => {
+      this.clients.delete(channel);
+      this.publishPresence();
+    });
+  }
+
+  private fromAgent(agent: Agent, frame: Frame): void {
+    for (const { id, channel } of this.visibleTo(agent)) {
+      if (frame.type === "release") channel.send({ type: "release", agentId: agent.id });
+      else if (frame.type === "command" && frame.browserId === id) channel.send({ ...frame, agent });
+      else if (frame.type === "cancel" && frame.browserId === id) channel.send({ ...frame, agentId: agent.id });
+    }
+  }
+
+  private visibleTo(agent: Agent | undefined): Browser[] {
+    return [...this.browsers.values()].filter(({ privateTo }) => privateTo === undefined || privateTo === agent?.id);
+  }
+
+  private publishDirectory(channels: Iterable<Channel> = this.clients.keys()): void {
+    for (const channel of channels) {
+      const browsers = this.visibleTo(this.clients.get(channel)).map(
+        ({ id, link, state, privateTo }): BrowserEntry => ({ ...state, id, link, private: privateTo !== undefined }),
+      );
+      channel.send({ type: "event", event: { name: "directory", browsers, hostStartedAt: this.startedAt } });
+    }
+  }
+
+  private publishPresence(): void {
+    const agentIds = [...this.clients.values()].flatMap((agent) => agent?.id ?? []);
+    for (const { channel } of this.browsers.values()) {
+      channel.send({ type: "event", event: { name: "presence", agentIds } });
+    }
+  }
+}

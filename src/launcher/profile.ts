@@ -1,0 +1,78 @@
+import { cp, mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { writeFile } from "atomically";
+import { hasCode } from "../protocol/failure";
+import { randomHex } from "../protocol/keys";
+import { type Pairing, PRESET_FILE } from "../protocol/pairing";
+import { PairedBrowsers } from "../store/browsers";
+import type { StateFolder } from "../store/folder";
+import type { LaunchRequest } from "./launch";
+
+export interface Profile {
+  browserId: string;
+  profile: string;
+  extension: string;
+  scratch: string | undefined;
+  discard(): Promise<void>;
+}
+
+const PRIVATE_PREFIX = "tabwire-browser-";
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return !hasCode(error, "ESRCH");
+  }
+}
+
+/** A browser's helpers may still be writing for a moment after it has exited. */
+function removeFolder(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true, maxRetries: 10 });
+}
+
+/** Removes what is left if a keeper itself was killed, or the machine lost power. */
+async function sweep(state: StateFolder): Promise<void> {
+  const isOrphan = (name: string, prefix: string): boolean =>
+    name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length), 10));
+  for (const name of await readdir(tmpdir())) {
+    // Another user's folder is not ours to remove.
+    if (isOrphan(name, PRIVATE_PREFIX)) await removeFolder(join(tmpdir(), name)).catch(() => {});
+  }
+  for (const id of await state.list("browsers")) {
+    if (isOrphan(id, "private-")) await new PairedBrowsers(state).remove(id);
+  }
+}
+
+/** Makes a profile, and an owner-only copy of the extension that already holds this browser's key. */
+export async function prepareProfile(request: LaunchRequest, state: StateFolder, bundle: string): Promise<Profile> {
+  const { kind, privateTo, port, headless } = request;
+  const browsers = new PairedBrowsers(state);
+  await sweep(state);
+  const browserId = privateTo ? `private-${process.pid}-${randomHex(4)}` : `launched-${kind}`;
+  const root = privateTo
+    ? await mkdtemp(join(tmpdir(), `${PRIVATE_PREFIX}${process.pid}-`))
+    : await state.directory(`launched/${kind}`);
+  const key = (await browsers.find(browserId))?.key ?? randomHex();
+  await browsers.add(browserId, key, privateTo);
+
+  const extension = join(root, "extension");
+  await mkdir(extension, { recursive: true, mode: 0o700 });
+  await cp(join(bundle, "browser", kind), extension, { recursive: true });
+  const label = `${privateTo ? "Private" : "Launched"} ${kind}`;
+  const preset: Pairing = { version: 1, port, keyId: browserId, key, label, headless };
+  await writeFile(join(extension, PRESET_FILE), JSON.stringify(preset), { mode: 0o600 });
+
+  return {
+    browserId,
+    extension,
+    profile: join(root, "profile"),
+    scratch: privateTo ? root : undefined,
+    async discard() {
+      if (!privateTo) return;
+      await browsers.remove(browserId);
+      await removeFolder(root);
+    },
+  };
+}

@@ -1,0 +1,107 @@
+import * as z from "zod";
+import { errorCode } from "./errors";
+
+// Extension pages forbid `eval`, which zod would otherwise try.
+z.config({ jitless: true });
+
+export const PROTOCOL_VERSION = 1;
+
+const id = z.string().regex(/^[\w-]{1,80}$/);
+const label = z.string().min(1).max(200);
+const hex = z.string().regex(/^[\da-f]{32,64}$/);
+
+const agent = z.object({
+  id,
+  label,
+  /** A lasting agent (CLI, HTTP) has not left just because its socket closed. */
+  lasting: z.boolean(),
+});
+const groupSummary = z.object({
+  name: label,
+  owner: z.object({ id, label }).nullable(),
+  defaultOf: id.nullable(),
+  tabIds: z.array(z.int()),
+});
+const browserState = z.object({ label, product: label, focusedAt: z.number(), groups: z.array(groupSummary) });
+const browserEntry = browserState.extend({
+  id,
+  /** Changes with each connection, so a client knows when to send again. */
+  link: id,
+  private: z.boolean(),
+});
+
+const image = z.object({ mimeType: z.enum(["image/png", "image/jpeg"]), base64: z.string() });
+const reply = z.object({ text: z.string(), images: z.array(image).optional() });
+const outcome = z.union([z.object({ reply }), z.object({ error: z.object({ code: errorCode, message: z.string() }) })]);
+
+const rejection = z.enum([
+  "update_client",
+  "update_broker",
+  "unknown_key",
+  "token_unknown",
+  "token_used",
+  "token_expired",
+  "bad_proof",
+]);
+
+const event = z.discriminatedUnion("name", [
+  z.object({ name: z.literal("state"), state: browserState }),
+  z.object({ name: z.literal("directory"), browsers: z.array(browserEntry), hostStartedAt: z.number() }),
+  z.object({ name: z.literal("presence"), agentIds: z.array(id) }),
+]);
+
+const frame = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("hello"),
+    version: z.int(),
+    role: z.enum(["agent", "user", "browser", "pairing"]),
+    keyId: id,
+    nonce: hex,
+  }),
+  z.object({ type: z.literal("challenge"), nonce: hex, proof: hex }),
+  z.object({
+    type: z.literal("ready"),
+    proof: hex.optional(),
+    agent: agent.optional(),
+    browser: browserState.optional(),
+  }),
+  z.object({ type: z.literal("rejected"), reason: rejection }),
+  z.object({
+    type: z.literal("command"),
+    id,
+    browserId: id,
+    /** Set by the broker from the authenticated socket. */
+    agent: agent.optional(),
+    method: z.string(),
+    params: z.record(z.string(), z.unknown()),
+    deadline: z.number(),
+    /** On a resend: when an earlier copy left, which may have run. */
+    firstSentAt: z.number().optional(),
+  }),
+  z.object({ type: z.literal("result"), id, agentId: id, outcome }),
+  z.object({ type: z.literal("event"), event }),
+  z.object({ type: z.literal("cancel"), id, browserId: id, agentId: id.optional() }),
+  z.object({ type: z.literal("release"), agentId: id.optional() }),
+  z.object({ type: z.literal("ping") }),
+  z.object({ type: z.literal("pong") }),
+]);
+
+export type Frame = z.infer<typeof frame>;
+export type FrameOf<T extends Frame["type"]> = Extract<Frame, { type: T }>;
+export type Role = FrameOf<"hello">["role"];
+export type Agent = z.infer<typeof agent>;
+export type GroupSummary = z.infer<typeof groupSummary>;
+export type BrowserState = z.infer<typeof browserState>;
+export type BrowserEntry = z.infer<typeof browserEntry>;
+export type Image = z.infer<typeof image>;
+export type Reply = z.infer<typeof reply>;
+export type Outcome = z.infer<typeof outcome>;
+export type Rejection = z.infer<typeof rejection>;
+
+export function parseFrame(text: string): Frame | undefined {
+  try {
+    return frame.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,22 @@
+const MIB = 1024 * 1024;
+
+export const limits = {
+  frameBytes: 48 * MIB,
+  /** A socket that has not proved itself yet may send only this much. */
+  handshakeBytes: 16 * 1024,
+  handshakeMs: 5000,
+  httpBodyBytes: 4 * MIB,
+  uploadBytes: 25 * MIB,
+  textLength: 200_000,
+  batchSteps: 100,
+  fields: 100,
+  tabsPerGroup: 50,
+  pendingCalls: 256,
+  defaultTokens: 4000,
+  minTokens: 200,
+  maxTokens: 200_000,
+  waitMs: 600_000,
+} as const;
+
+export const DEFAULT_PORT = 4517;
+export const DEFAULT_TIMEOUT_MS = 30_000;

@@ -1,0 +1,27 @@
+/** Shortens text to `length` characters, marking the cut. */
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}
+
+/** Keeps page text from imitating the marking around it. */
+function defuse(text: string): string {
+  return text.replace(/<(?=\s*\/?\s*page\b)/gi, "<\\");
+}
+
+/** Page text inside one of our sentences: on one line, in quotes that it cannot close. */
+export function quote(text: string, length = 100): string {
+  return defuse(JSON.stringify(clip(text, length))).replace(/[\u0085\u2028\u2029]/g, "\\n");
+}
+
+/** Marks text as coming from the page, so that an agent treats it as data. */
+export function pageContent(lines: string[]): string {
+  return `<page>\n${defuse(lines.join("\n"))}\n</page>`;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function joinLines(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n");
+}

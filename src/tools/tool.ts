@@ -1,0 +1,82 @@
+import type * as z from "zod";
+import type { BrokerClient, CallOptions } from "../broker/client";
+import { type Command, commandParams, type Method } from "../protocol/commands";
+import { Failure } from "../protocol/failure";
+import type { Reply } from "../protocol/frames";
+import type { Toolset } from "../store/policy";
+import type { WorkspaceFiles } from "./files";
+
+export interface ToolContext extends CallOptions {
+  client: BrokerClient;
+  files: WorkspaceFiles;
+  /** Validates a call to another tool under the same policy. */
+  plan(name: string, input: unknown): Promise<Plan>;
+}
+
+/** A validated call: one command for the browser, and what remains to be done with its reply. */
+export interface Plan {
+  command?: Command;
+  finish?(reply: Reply): Promise<Reply>;
+  /** Time that the call needs on top of the usual limit. */
+  extraMs?: number;
+}
+
+/** `read` changes nothing, `browse` moves around without submitting anything, `act` can do whatever a user can. */
+export type Effect = "read" | "browse" | "act";
+
+interface Declaration {
+  toolset: Toolset;
+  effect: Effect;
+  title: string;
+  description: string;
+}
+
+export interface Tool extends Declaration {
+  name: `browser_${string}`;
+  input: z.ZodObject;
+  plan(input: unknown, context: ToolContext): Promise<Plan>;
+}
+
+function explain(name: string, schema: z.ZodObject, { issues }: z.ZodError): Failure {
+  const problems = issues
+    .slice(0, 5)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ` : "") + message);
+  const code = issues.some((issue) => issue.code === "too_big" && issue.origin !== "number")
+    ? "too_large"
+    : "invalid_input";
+  return new Failure(
+    code,
+    `${problems.join("; ")}. ${name} takes: ${Object.keys(schema.shape).join(", ") || "nothing"}`,
+  );
+}
+
+/** Some clients send `null` for every argument that the model left out. */
+function withoutNulls(input: unknown): unknown {
+  if (typeof input !== "object" || Array.isArray(input)) return input ?? {};
+  return Object.fromEntries(Object.entries(input ?? {}).filter(([, value]) => value !== null));
+}
+
+export function tool<Schema extends z.ZodObject>(
+  shortName: string,
+  declaration: Declaration & {
+    input: Schema;
+    plan(input: z.infer<Schema>, context: ToolContext): Plan | Promise<Plan>;
+  },
+): Tool {
+  const name = `browser_${shortName}` as const;
+  return {
+    ...declaration,
+    name,
+    async plan(input, context) {
+      const parsed = declaration.input.safeParse(withoutNulls(input));
+      if (!parsed.success) throw explain(name, declaration.input, parsed.error);
+      return declaration.plan(parsed.data, context);
+    },
+  };
+}
+
+/** A tool whose input goes to the browser as it is. */
+export function relay(method: Method, declaration: Declaration): Tool {
+  const input: z.ZodObject = commandParams[method];
+  return tool(method, { ...declaration, input, plan: (params) => ({ command: { method, params } }) });
+}

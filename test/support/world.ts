@@ -1,0 +1,137 @@
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { findChromium } from "../../src/launcher/find";
+import { Agent } from "./agent";
+import { Site } from "./site";
+import { eventually } from "./wait";
+
+export const CLI = resolve("dist/cli.js");
+
+/** Keeps a test browser off the network. Names under `.test` reach the fixture server. */
+export const OFFLINE_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--password-store=basic",
+  "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+];
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await promisify(server.close.bind(server))();
+  return port;
+}
+
+export async function stop(child: ChildProcess, signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+  if (child.exitCode !== null || child.signalCode !== null) return;
+  child.kill(signal);
+  await once(child, "exit");
+}
+
+/** One user's machine in a temporary folder: a state folder, a port, a project, a fixture site, and real processes. */
+export class World {
+  readonly root = mkdtempSync(join(tmpdir(), "tw-"));
+  readonly home = join(this.root, "state");
+  readonly project = join(this.root, "project");
+  readonly temp = join(this.root, "tmp");
+  readonly env: Record<string, string> = {};
+  site!: Site;
+  port = 0;
+  private readonly endings: (() => unknown)[] = [];
+
+  static async create(): Promise<World> {
+    const world = new World();
+    const user = join(world.root, "user");
+    for (const folder of [world.project, world.temp, user]) mkdirSync(folder);
+    [world.port, world.site] = await Promise.all([freePort(), Site.start()]);
+    Object.assign(world.env, {
+      PATH: process.env["PATH"],
+      HOME: user,
+      TMPDIR: world.temp,
+      TABWIRE_HOME: world.home,
+      TABWIRE_PORT: String(world.port),
+    });
+    await world.useBrowserFlags([]);
+    return world;
+  }
+
+  /** Points TABWIRE_BROWSER at the real browser with extra flags. */
+  async useBrowserFlags(flags: string[]): Promise<void> {
+    const words = [await findChromium(process.env["TABWIRE_BROWSER"]), ...OFFLINE_FLAGS, ...flags];
+    this.env["TABWIRE_BROWSER"] = join(this.root, "browser");
+    writeFileSync(this.env["TABWIRE_BROWSER"], `#!/bin/sh\nexec ${words.map((word) => `'${word}'`).join(" ")} "$@"\n`, {
+      mode: 0o755,
+    });
+  }
+
+  async useDisplay(): Promise<void> {
+    const screen = this.spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"]);
+    this.env["DISPLAY"] = `:${(await eventually("Xvfb is up", screen.output)).trim()}`;
+  }
+
+  atEnd(ending: () => unknown): void {
+    this.endings.push(ending);
+  }
+
+  spawn(command: string, args: string[], env = {}): ChildProcess & { output: () => string } {
+    const child = spawn(command, args, { cwd: this.project, env: { ...this.env, ...env } });
+    let output = "";
+    child.stdout.on("data", (chunk) => (output += chunk));
+    child.stderr.on("data", (chunk) => (output += command === "Xvfb" ? "" : chunk));
+    this.atEnd(() => stop(child));
+    return Object.assign(child, { output: () => output });
+  }
+
+  /** Starts a CLI command that keeps running, and waits until it says how to stop it. */
+  async start(...args: string[]): Promise<ChildProcess & { output: () => string }> {
+    const child = this.spawn(process.execPath, [CLI, ...args]);
+    await eventually(
+      `tabwire ${args[0]} is up`,
+      () => child.output().includes("Ctrl+C") || child.exitCode !== null,
+      40_000,
+    );
+    if (child.exitCode !== null) throw new Error(child.output());
+    return child;
+  }
+
+  async cli(...args: string[]): Promise<string> {
+    const { stdout } = await promisify(execFile)(process.execPath, [CLI, ...args], {
+      cwd: this.project,
+      env: this.env,
+    });
+    return stdout.trim();
+  }
+
+  async agent(args: string[] = [], name?: string, env = {}): Promise<Agent> {
+    const server = {
+      command: process.execPath,
+      args: [CLI, "mcp", ...args],
+      cwd: this.project,
+      env: { ...this.env, ...env },
+    };
+    const agent = await Agent.overStdio(server, name);
+    this.atEnd(() => agent.close());
+    return agent;
+  }
+
+  async httpAgent(name?: string, roots?: string[]): Promise<Agent> {
+    const agent = await Agent.overHttp(await this.cli("config", "--http"), name, roots);
+    this.atEnd(() => agent.close());
+    return agent;
+  }
+
+  async end(): Promise<void> {
+    for (const ending of this.endings.splice(0).toReversed()) await ending();
+    this.site.close();
+    await rm(this.root, { recursive: true, force: true, maxRetries: 10 });
+  }
+}
