@@ -31,7 +31,7 @@ async function buildBrowser(name, target) {
       ...shared,
       outdir,
       target,
-      minifyIdentifiers: true,
+      minifyIdentifiers: false,
       entryPoints: {
         background: "browser-extension/background/index.ts",
         page: "browser-extension/page/index.ts",

@@ -1,13 +1,17 @@
 import browser from "webextension-polyfill";
+import { Changes } from "../../src/protocol/timing";
 
 const NO_WINDOW = -1;
+/** How long the system may take to move the focus between windows. */
+const FOCUS_MS = 300;
 
 /** Where the user is looking, and where they were looking just before, so that it can be given back. */
 class Attention {
   focusedAt = 0;
   onFocus = (): void => {};
   private readonly activeTabs = new Map<number, number[]>();
-  private windows: number[] = [];
+  private windows: { id: number; at: number }[] = [];
+  private readonly changes = new Changes();
 
   async load(): Promise<void> {
     for (const { windowId, id } of await browser.tabs.query({ active: true })) {
@@ -22,7 +26,8 @@ class Attention {
   }
 
   noteFocused(windowId: number): void {
-    this.windows = [windowId, ...this.windows].slice(0, 4);
+    this.windows = [{ id: windowId, at: Date.now() }, ...this.windows].slice(0, 8);
+    this.changes.notify();
     if (windowId === NO_WINDOW) return;
     this.focusedAt = Date.now();
     this.onFocus();
@@ -36,23 +41,19 @@ class Attention {
     return [...this.activeTabs.values()].some(([active]) => active === tabId);
   }
 
-  /** The tab in front of each window, and the focused window, leaving a newly opened tab out of account. */
-  before(popupId: number): () => Promise<void> {
-    const fronts = [...this.activeTabs].map(([windowId, tabIds]) => ({
-      windowId,
-      tabId: tabIds.find((id) => id !== popupId),
-    }));
-    const own = fronts.filter(({ tabId }) => tabId !== undefined);
-    const focused = this.windows.find(
-      (id, index) => own.some(({ windowId }) => windowId === id) || (id === NO_WINDOW && index > 1),
-    );
-    return async () => {
-      const { active, windowId } = await browser.tabs.get(popupId);
-      const previous = own.find((front) => front.windowId === windowId)?.tabId;
-      if (active && previous !== undefined) await browser.tabs.update(previous, { active: true });
-      if (focused !== undefined && focused !== NO_WINDOW && this.windows[0] !== NO_WINDOW)
-        await browser.windows.update(focused, { focused: true });
-    };
+  /** Undoes what the browser did to show a tab that a page opened after `since`. */
+  async giveBack(popupId: number, since: number): Promise<void> {
+    const { active, windowId = NO_WINDOW } = await browser.tabs.get(popupId);
+    const previous = this.activeTabs.get(windowId)?.find((id) => id !== popupId);
+    if (active && previous !== undefined) await browser.tabs.update(previous, { active: true });
+    // A user who was in another program cannot be sent back there.
+    const wanted = this.windows.find(({ at }) => at < since)?.id ?? NO_WINDOW;
+    if (wanted === NO_WINDOW || wanted === windowId) return;
+    const focusReaches = (id: number): Promise<unknown> =>
+      this.changes.until(() => this.windows[0]?.id === id, FOCUS_MS);
+    await focusReaches(windowId);
+    await browser.windows.update(wanted, { focused: true });
+    await focusReaches(wanted);
   }
 }
 

@@ -1,6 +1,7 @@
 import browser from "webextension-polyfill";
 import { attention } from "./attention";
 import { listenToDebugger } from "./drivers/debugger-session";
+import { hookEarly } from "./early-hook";
 import { TOP } from "./frames";
 import { groups } from "./groups";
 import { notePopup } from "./popups";
@@ -18,14 +19,18 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
   listenToDebugger();
 
   webNavigation.onBeforeNavigate.addListener(
-    later(({ tabId, frameId, url }) => groups.tab(tabId)?.frames.noteStart(frameId, url)),
+    later(({ tabId, frameId, url }) => {
+      const tab = groups.tab(tabId);
+      tab?.frames.noteStart(frameId, url);
+      if (tab?.frames.injectsMainWorld && Date.now() < tab.drivenUntil) void hookEarly(url);
+    }),
   );
   webNavigation.onCommitted.addListener(
     later(({ tabId, frameId, url, transitionQualifiers }) => {
       const tab = groups.tab(tabId);
       if (!tab) return;
       tab.frames.noteArrival(frameId, url);
-      if (transitionQualifiers.includes("forward_back")) tab.frames.expectChildren();
+      if (transitionQualifiers.includes("forward_back")) tab.frames.noteRestored();
       if (frameId === TOP) tab.isCrashed = false;
       // The sooner the engine is in, the less of the page's start it misses.
       const isWanted = Date.now() < tab.drivenUntil && (frameId === TOP || tab.frames.injectsMainWorld);
@@ -51,6 +56,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
 
   tabs.onRemoved.addListener(later((tabId) => groups.drop(tabId, "closed")));
   tabs.onUpdated.addListener(later((tabId, change) => ("groupId" in change ? groups.noteRegrouped(tabId) : undefined)));
+  browser.tabGroups.onRemoved.addListener(later(({ id }) => groups.noteNativeRemoved(id)));
   tabs.onActivated.addListener(later(({ windowId, tabId }) => attention.noteActivated(windowId, tabId)));
   windows.onFocusChanged.addListener(later((windowId) => attention.noteFocused(windowId)));
   windows.onRemoved.addListener(later((windowId) => attention.noteWindowClosed(windowId)));

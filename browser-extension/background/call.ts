@@ -7,7 +7,7 @@ import { joinLines, quote } from "../../src/protocol/wording";
 import { TOP } from "./frames";
 import { groups, pausedFailure } from "./groups";
 import type { Group } from "./ownership";
-import { dialogOpen, type Tab } from "./tab";
+import { AFTERGLOW_MS, dialogOpen, type Tab } from "./tab";
 import { Task } from "./task";
 
 export interface Needs {
@@ -80,6 +80,7 @@ export class Call {
     const stopper = new AbortController();
     const task = new Task(this, tab, AbortSignal.any([this.signal, stopper.signal]));
     tab.interrupt = (reason) => stopper.abort(reason);
+    tab.drivenSince = Date.now();
     tab.drivenUntil = Infinity;
     try {
       await task.guard(prepare(task, needs));
@@ -89,7 +90,7 @@ export class Call {
     } finally {
       if (task.signal.aborted) for (const frame of tab.frames.live) frame.abort();
       stopper.abort(new Failure("cancelled", "the command has ended"));
-      tab.drivenUntil = Date.now() + 3000;
+      tab.drivenUntil = Date.now() + AFTERGLOW_MS;
     }
   }
 

@@ -1,6 +1,7 @@
 import browser from "webextension-polyfill";
 import { randomHex } from "../../src/protocol/keys";
 import { Changes, within } from "../../src/protocol/timing";
+import { BLANK } from "../../src/protocol/urls";
 import { ENGINE_FILE, MAIN_WORLD_FILE } from "./environment";
 import { type Ledger, PageFrame } from "./page-frame";
 
@@ -28,11 +29,16 @@ export class Frames {
   readonly changes = new Changes();
   /** Off while the debugger installs the main-world module, which it can do before the page's own scripts run. */
   injectsMainWorld = true;
+  /** The tab was just made, and the events of its blank page must not be taken for those of its first real one. */
+  isNew = false;
   private readonly engines = new Map<number, Promise<PageFrame>>();
   private readonly connected = new Map<number, PageFrame>();
   private readonly journeys = new Map<number, Journey>();
   /** Unknown for a tab that was loaded before it was followed. */
   private hasChildren = true;
+  private isRestored = false;
+  /** The parent of each frame seen lately, including those of pages in the history cache. */
+  private readonly parents = new Map<number, number>();
 
   constructor(
     private readonly tabId: number,
@@ -53,6 +59,7 @@ export class Frames {
   }
 
   noteStart(frameId: number, url: string): void {
+    if (this.isNew && url === BLANK) return;
     this.hasChildren ||= frameId !== TOP;
     this.journey(frameId).pending = url;
     this.changes.notify();
@@ -71,14 +78,17 @@ export class Frames {
   noteAbandoned(frameId: number, url: string): void {
     const journey = this.journey(frameId);
     // Stopping a page that has already arrived is reported in the same way.
-    if (journey.pending !== undefined && (url === journey.pending || url !== journey.url)) {
+    if (journey.pending !== undefined && url !== BLANK && (url === journey.pending || url !== journey.url)) {
       Object.assign(journey, { abandoned: { url: journey.pending, at: Date.now() }, pending: undefined });
     }
     this.changes.notify();
   }
 
   noteArrival(frameId: number, url: string, error?: string): void {
+    if (this.isNew && url === BLANK) return;
+    this.isNew = false;
     this.hasChildren = frameId !== TOP;
+    this.isRestored &&= frameId !== TOP;
     this.disconnect(frameId === TOP ? undefined : frameId);
     if (frameId === TOP) for (const id of this.journeys.keys()) if (id !== TOP) this.journeys.delete(id);
     const journey = this.journey(frameId);
@@ -87,7 +97,8 @@ export class Frames {
   }
 
   /** A page that comes back from the history cache brings its frames along, without events. */
-  expectChildren(): void {
+  noteRestored(): void {
+    this.isRestored = true;
     this.hasChildren = true;
   }
 
@@ -155,13 +166,27 @@ export class Frames {
     const frames = (await browser.webNavigation.getAllFrames({ tabId: this.tabId })) ?? [];
     const isCurrent = (frame: object): boolean =>
       !("documentLifecycle" in frame) || frame.documentLifecycle === "active";
-    return frames.filter(isCurrent).slice(0, MOST_FRAMES);
+    for (const { frameId, parentFrameId } of frames) this.parents.set(frameId, parentFrameId);
+    for (const oldest of this.parents.keys()) if (this.parents.size > 10 * MOST_FRAMES) this.parents.delete(oldest);
+    const ids = new Set([...frames.filter(isCurrent).map(({ frameId }) => frameId), ...(await this.restoredFrames())]);
+    return [...ids]
+      .slice(0, MOST_FRAMES)
+      .map((frameId) => ({ frameId, parentFrameId: this.parents.get(frameId) ?? TOP }));
+  }
+
+  /** Chromium does not list the frames of a restored page, though it still runs scripts in them. */
+  private async restoredFrames(): Promise<number[]> {
+    if (!this.isRestored) return [];
+    const asking = browser.scripting.executeScript({
+      target: { tabId: this.tabId, allFrames: true },
+      injectImmediately: true,
+      func: () => true,
+    });
+    return (await within(FRAME_MS, asking).catch(() => undefined))?.map(({ frameId }) => frameId) ?? [];
   }
 
   private async introduce(child: PageFrame): Promise<{ parent: PageFrame; handle: number } | undefined> {
-    const details = await browser.webNavigation.getFrame({ tabId: this.tabId, frameId: child.id });
-    if (!details || details.parentFrameId < 0) return undefined;
-    const parent = await this.get(details.parentFrameId);
+    const parent = await this.get(this.parents.get(child.id) ?? TOP);
     const nonce = randomHex(16);
     const [handle] = await Promise.all([parent.call("handleOfGreeter", nonce), child.call("greetParent", nonce)]);
     return handle === null ? undefined : { parent, handle };

@@ -124,6 +124,15 @@ class Groups {
     await this.commit();
   }
 
+  /** This also comes when a group moves to another window, after which it exists again. */
+  async noteNativeRemoved(nativeId: number): Promise<void> {
+    const exists = await browser.tabGroups.get(nativeId).then(
+      () => true,
+      () => false,
+    );
+    for (const group of this.ownership.groups) if (!exists && group.nativeId === nativeId) group.nativeId = undefined;
+  }
+
   setPaused(group: Group, isPaused: boolean): void {
     group.paused = isPaused;
     if (isPaused) this.detach(group, pausedFailure(group));
@@ -162,6 +171,8 @@ class Groups {
 
   private async groupNatively(group: Group, tabId: number): Promise<void> {
     const { windowId } = await browser.tabs.get(tabId);
+    // A popup window cannot hold a tab group, and its tab stops painting if it is moved out. It stays a plain member.
+    if ((await browser.windows.get(windowId ?? -1)).type !== "normal") return;
     const isNew = group.nativeId === undefined;
     const place = isNew ? { createProperties: { windowId } } : { groupId: group.nativeId };
     group.nativeId = await browser.tabs.group({ tabIds: [tabId], ...place });

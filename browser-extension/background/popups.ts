@@ -2,17 +2,16 @@ import browser from "webextension-polyfill";
 import { limits } from "../../src/protocol/limits";
 import { attention } from "./attention";
 import { groups } from "./groups";
-import type { Tab } from "./tab";
+import { AFTERGLOW_MS, type Tab } from "./tab";
 
 async function adopt(opener: Tab, popupId: number): Promise<number | undefined> {
   // When the user clicks a link in a group's tab, the new tab comes forward as usual.
   const isAgents = Date.now() < opener.drivenUntil;
-  const giveBackFocus = attention.before(popupId);
-  const adding = groups.add(opener.group, popupId);
-  if (isAgents) await giveBackFocus();
-  await adding;
-  // Moving a popup window's tab into the group brings it forward again.
-  if (isAgents) await giveBackFocus();
+  const [popup] = await Promise.all([
+    groups.add(opener.group, popupId),
+    isAgents && attention.giveBack(popupId, opener.drivenSince),
+  ]);
+  if (isAgents) popup.drivenUntil = Date.now() + AFTERGLOW_MS;
   return popupId;
 }
 

@@ -13,6 +13,8 @@ import type { Group } from "./ownership";
 import type { PageFrame } from "./page-frame";
 import { settings } from "./settings";
 
+/** What a page does this soon after a command is still put down to the agent. */
+export const AFTERGLOW_MS = 3000;
 const HEADLESS_VIEWPORT = { width: 1280, height: 720 };
 const ATTACH_MS = 5000;
 const MOST_SECRETS = 200;
@@ -45,6 +47,7 @@ export class Tab {
   readonly news: string[] = [];
   /** The tabs that this one has opened and that no reply has mentioned yet. */
   readonly popups: Promise<number | undefined>[] = [];
+  drivenSince = 0;
   drivenUntil = 0;
   /** Stops the running command with a reason. */
   interrupt: (reason: Failure) => void = () => {};

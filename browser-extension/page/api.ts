@@ -37,7 +37,7 @@ export const api: PageApi = {
   boxesOutOfFrame,
   liftPoint,
   async frames(count) {
-    for (let left = count; left > 0; left--) await nextFrame();
+    for (let left = count; left > 0; left--) await nextFrame(17);
   },
   reveal,
   controlBoxes,

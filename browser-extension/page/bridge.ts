@@ -1,5 +1,5 @@
 import { ANSWER, ASK, type Interest, type MainWorld, MARK } from "../shared/main-world";
-import { shadowRootOf } from "./dom";
+import { forgetRootless, shadowRootOf } from "./dom";
 
 /** Asks the main-world module. Nothing comes back if it is absent or the page has broken it. */
 export function ask<M extends keyof MainWorld>(
@@ -39,9 +39,18 @@ function receiveMark(event: Event): void {
   marked.push([event, target, interest]);
 }
 
+let attachedRoots: number | undefined;
+
+export function noteShadowRoots(): void {
+  const count = ask("attachedRoots");
+  if (count === undefined || count !== attachedRoots || document.readyState === "loading") forgetRootless();
+  attachedRoots = count;
+}
+
 /** Learns which elements the page listens on. */
 export function refreshListeners(): void {
   addEventListener(MARK, receiveMark, true);
+  noteShadowRoots();
   listeners.globalKeys = ask("mark")?.globalKeys ?? true;
   removeEventListener(MARK, receiveMark, true);
   for (const [, element, interest] of marked) listeners[interest].add(element);

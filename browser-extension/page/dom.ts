@@ -8,10 +8,24 @@ export function isElement(node: Node): node is Element {
   return node.nodeType === Node.ELEMENT_NODE;
 }
 
+/** Asking for a closed root is slow, so a "no" is remembered until the page may have attached one. */
+let rootless = new WeakSet<Element>();
+
+export function forgetRootless(): void {
+  rootless = new WeakSet();
+}
+
 export function shadowRootOf(element: Element, tag = element.localName): ShadowRoot | null {
-  if (!HOSTS.has(tag) && !tag.includes("-")) return null;
-  // Firefox puts the same privilege on the element.
-  if ("openOrClosedShadowRoot" in element) return element.openOrClosedShadowRoot as ShadowRoot | null;
+  if ((!HOSTS.has(tag) && !tag.includes("-")) || rootless.has(element)) return null;
+  const root = element.shadowRoot ?? closedRootOf(element);
+  if (!root && HOSTS.has(tag)) rootless.add(element);
+  return root;
+}
+
+function closedRootOf(element: Element): ShadowRoot | null {
+  // Firefox puts this privilege on the element.
+  if ("openOrClosedShadowRoot" in element)
+    return element.openOrClosedShadowRoot instanceof ShadowRoot ? element.openOrClosedShadowRoot : null;
   return element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null;
 }
 
@@ -41,9 +55,12 @@ export function contains(outer: Element, inner: Element): boolean {
   return outer.contains(inner) || closest(inner, (node) => node === outer) !== undefined;
 }
 
-export function childrenOf(element: Element): Node[] {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : [...(shadowRootOf(element) ?? element).childNodes];
+/** Visits an element's rendered children, until `visit` returns `false`. */
+export function eachChild(element: Element, visit: (child: Node) => unknown, tag = element.localName): void {
+  const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  if (assigned?.length) return void assigned.every((child) => visit(child) !== false);
+  let child = (shadowRootOf(element, tag) ?? element).firstChild;
+  while (child && visit(child) !== false) child = child.nextSibling;
 }
 
 /** Matches in `root` and in every shadow root below it, each root's in document order. */

@@ -1,4 +1,4 @@
-import { childrenOf, isElement, lineage } from "./dom";
+import { eachChild, isElement, lineage, parentOf } from "./dom";
 
 /**
  * Lists reuse their nodes for other rows, so an element alone does not say what a ref meant. A ref also remembers the
@@ -16,35 +16,49 @@ export interface Place {
 const ROW = "li,tr,[role=row],[role=listitem],[role=option],[role=treeitem]";
 const MOST_TEXTS = 24;
 
-let cache = new Map<Element, string[]>();
+interface Content {
+  texts: string[];
+  values: string[];
+}
 
-/** Texts are cached for one synchronous run, during which the page cannot change. */
-function textsOf(element: Element): string[] {
-  const known = cache.get(element);
+let cache = new Map<Element, Content>();
+
+const TEXTLESS = new Set("script style select textarea button".split(" "));
+
+/** Contents are cached for one synchronous run, during which the page cannot change. */
+function contentOf(root: Element): Content {
+  const known = cache.get(root);
   if (known) return known;
   if (cache.size === 0) queueMicrotask(() => (cache = new Map()));
-  const texts: string[] = [];
-  const stack = childrenOf(element).slice(0, 100).toReversed();
-  for (let node, steps = 0; texts.length < MOST_TEXTS && steps < 300 && (node = stack.pop()); steps++) {
-    const text = node.nodeType === Node.TEXT_NODE ? node.nodeValue?.trim() : "";
-    if (text) texts.push(text.slice(0, 200));
-    else if (isElement(node) && !node.matches("script,style,select,textarea,button,[contenteditable]")) {
-      stack.push(...childrenOf(node).slice(0, 100).toReversed());
+  const content: Content = { texts: [], values: [] };
+  let steps = 0;
+  const visit = (node: Node): boolean => {
+    if (isElement(node)) {
+      const tag = node.localName;
+      if (tag === "input" && node instanceof HTMLInputElement) {
+        if (/^(?:text|email)$/.test(node.type) && node.value) content.values.push(node.value);
+      } else if (!TEXTLESS.has(tag) && !node.hasAttribute("contenteditable")) eachChild(node, visit, tag);
+    } else if (node.nodeType === Node.TEXT_NODE) {
+      const text = node.nodeValue?.trim();
+      if (text) content.texts.push(text.slice(0, 200));
     }
-  }
-  cache.set(element, texts);
-  return texts;
+    return content.texts.length < MOST_TEXTS && ++steps < 300;
+  };
+  eachChild(root, visit);
+  cache.set(root, content);
+  return content;
+}
+
+function textsOf(element: Element): string[] {
+  return contentOf(element).texts;
 }
 
 /** Rows of nothing but fields are told apart by what the fields hold. A field itself is about to be changed. */
 function rowTexts(row: Element, element: Element): string[] {
-  const texts = textsOf(row);
+  const { texts, values } = contentOf(row);
+  if (texts.length > 0 && values.length === 0) return texts;
   if (element.matches("input:not([type=checkbox]),select,textarea")) return texts;
-  const values = [...row.querySelectorAll("input")].filter(
-    ({ type, value }) => value && (type === "text" || type === "email"),
-  );
-  const own = texts.length === 0 && values.length === 0 ? [element.ariaLabel ?? element.textContent.trim()] : [];
-  return [...texts, ...values.map(({ value }) => value), ...own];
+  return values.length > 0 ? [...texts, ...values] : [element.ariaLabel ?? element.textContent.trim()];
 }
 
 function neighboursOf(row: Element): Element[] {
@@ -55,26 +69,25 @@ function neighboursOf(row: Element): Element[] {
 
 function hasTwinIn(sibling: Element, element: Element): boolean {
   const candidates = sibling.getElementsByTagName(element.localName);
-  if (candidates.length > 20) return false;
+  if (candidates.length === 0 || candidates.length > 20) return false;
   const look = (node: Element): string =>
     `${node.getAttribute("name")} ${node.getAttribute("type")} ${node.textContent}`;
   return [...candidates].some((candidate) => look(candidate) === look(element));
 }
 
+function isRepeated(node: Element, element: Element): boolean {
+  if (node === element && !node.matches("div:not([role]),article")) return false;
+  const neighbours = neighboursOf(node);
+  if (node !== element) return neighbours.some((sibling) => hasTwinIn(sibling, element));
+  return neighbours.length > 1 && neighbours.every(({ className }) => className === node.className);
+}
+
 function rowOf(element: Element): Element | undefined {
-  let depth = 0;
+  const { body } = document;
   let bare: Element | undefined;
-  for (const node of lineage(element)) {
-    if (node === document.body || ++depth > 10) break;
-    const neighbours = neighboursOf(node);
-    const isRepeated =
-      node === element
-        ? neighbours.length > 1 &&
-          node.matches("div,article") &&
-          !node.role &&
-          neighbours.every(({ className }) => className === node.className)
-        : neighbours.some((sibling) => hasTwinIn(sibling, element));
-    if (!node.matches(ROW) && !isRepeated) continue;
+  let node: Element | undefined = element;
+  for (let depth = 0; node && node !== body && depth < 10; depth++, node = parentOf(node)) {
+    if (node.localName === "td" || (!node.matches(ROW) && !isRepeated(node, element))) continue;
     if (textsOf(node).length > 0) return node;
     bare ??= node;
   }

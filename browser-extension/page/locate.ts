@@ -1,7 +1,7 @@
 import { Failure } from "../../src/protocol/failure";
 import { quote } from "../../src/protocol/wording";
 import type { Locator } from "../shared/page-api";
-import { refreshListeners } from "./bridge";
+import { noteShadowRoots, refreshListeners } from "./bridge";
 import { elementAt, focusedElement, queryAll } from "./dom";
 import { describe } from "./read/describe";
 import { controlLine, type Line } from "./read/lines";
@@ -9,6 +9,7 @@ import { surfacesOf } from "./read/visibility";
 import { resolveRef } from "./refs";
 
 export function matchesOf(selector: string): Element[] {
+  noteShadowRoots();
   try {
     return queryAll(selector);
   } catch {

@@ -60,8 +60,9 @@ export function existingRef(element: Element): string | undefined {
 export function refOf({ element, role, name }: Mention): string {
   const known = byElement.get(element);
   const href = targetOf(element);
-  const ref = known && stillMeans(known, element) ? known.ref : `e${counter.next++}`;
   const place = href === undefined ? placeOf(element) : undefined;
+  const isSameRow = place !== undefined && place.row.join() === known?.place?.row.join();
+  const ref = known && (isSameRow || stillMeans(known, element)) ? known.ref : `e${counter.next++}`;
   const entry = { ref, element: new WeakRef(element), tag: element.localName, role, name, href, place };
   entries.set(ref, entry);
   byElement.set(element, entry);

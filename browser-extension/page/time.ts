@@ -1,3 +1,5 @@
+import { ask } from "./bridge";
+
 let pauseElsewhere = (_ms: number): Promise<unknown> => Promise.resolve();
 
 /** A hidden tab's timers are held to one a second, so it borrows the background's. */
@@ -20,7 +22,8 @@ export function nextTask(): Promise<unknown> {
 }
 
 /** Resolves after the next frame. A hidden tab or an off-screen frame gets none, hence the limit. */
-export async function nextFrame(): Promise<void> {
-  await Promise.race([new Promise(requestAnimationFrame), pause(document.hidden ? 4 : 50)]);
+export async function nextFrame(hiddenMs = 4): Promise<void> {
+  await Promise.race([new Promise(requestAnimationFrame), pause(document.hidden ? hiddenMs : 50)]);
+  if (document.hidden) ask("pending", true);
   await nextTask();
 }

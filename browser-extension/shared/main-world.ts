@@ -20,6 +20,8 @@ export interface Job {
   /** How many times the same code has already run during this action. */
   repeats: number;
   label: string;
+  /** The same code was already ticking before the action, and has probably only been swept along by a shared render. */
+  isOld?: boolean;
 }
 
 export interface DialogAnswer {
@@ -55,6 +57,8 @@ export interface MainWorld {
   end(): Aftermath;
   /** Sends a MARK for each element whose listeners have not been reported yet. */
   mark(): { globalKeys: boolean };
+  /** How many shadow roots the page has attached. */
+  attachedRoots(): number;
   /** Whether scripts have been running by themselves just now, and so could be moving things. */
   isAnimating(): boolean;
   chooser(): { multiple: boolean; accept: string } | null;

@@ -76,6 +76,8 @@ export interface Receipt {
   arrived: number;
   released: boolean;
   clicked: boolean;
+  /** The element moved away between press and release. The release was held back. */
+  slipped?: boolean;
   /** Nothing was seen to arrive, yet the page changed: its own listeners may have kept the events from the guard. */
   mayHaveArrived?: boolean;
   /** What an event would have hit instead. It was stopped before the page saw it. */
@@ -160,7 +162,7 @@ export interface PageApi {
   /** Waits until the element can be acted on, and makes it the subject of the calls that follow. */
   aim(locator: Locator, purpose: Purpose, patienceMs: number): Promise<Aim>;
   /** From now on, input that does not reach the subject is stopped. In the frames around it, all input is. */
-  guard(kind: "pointer" | "hover" | "keys" | "any-keys" | "none", holdsSubject?: boolean): void;
+  guard(kind: "pointer" | "release" | "hover" | "keys" | "any-keys" | "none", holdsSubject?: boolean): void;
   receipt(): Receipt;
   focus(): void;
   prepareTyping(length: number, append: boolean): TypingPlan;

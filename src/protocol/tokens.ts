@@ -26,8 +26,8 @@ export function estimateTokens(text: string): number {
     if (upper || (code >= 97 && code <= 122)) {
       if (upper && previous >= 97) letters = 0;
       consonants = VOWELS.has(code) ? 0 : consonants + 1;
-      if (++letters === 1) total += 1;
-      else total += (letters > 5 ? 0.25 : 0) + (upper ? 0.4 : 0) + (consonants > 2 ? 0.5 : 0);
+      if (++letters === 1) total += digits > 0 ? 1.5 : 1;
+      else total += (letters > 5 ? 0.25 : 0) + (upper ? 0.4 : 0) + (consonants > 2 ? 0.7 : 0);
       digits = 0;
     } else {
       letters = consonants = 0;

@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 import { type WebSocket, WebSocketServer } from "ws";
 import { eventually, sleep } from "./wait";
 
-export type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
+export type Handler = (request: IncomingMessage, response: ServerResponse, body: string) => unknown;
 
 /** Lets a test ask a page what it saw, without a debugger that would change how the browser behaves. */
 const PROBE = `<script>
@@ -87,7 +87,7 @@ export class Site {
     this.requests.push({ method, url, body });
     const { pathname, searchParams } = new URL(url, "http://fixture");
     const handler = this.routes.get(pathname);
-    if (handler) return handler(request, response);
+    if (handler) return handler(request, response, body);
     if (pathname === "/hang") return undefined;
     if (pathname !== "/api") return response.writeHead(404, { "content-type": "text/html" }).end("<h1>Not here</h1>");
     await sleep(Number(searchParams.get("ms")));

@@ -63,7 +63,10 @@ export async function sideEffects(
   for (const url of aftermaths.flatMap(({ blockedPopups }) => blockedPopups))
     await task.guard(openBlockedPopup(tab, url));
   for (const opening of tab.popups.splice(0).slice(0, 5)) notes.push(await describePopup(task, opening, since));
-  for (const url of new Set(downloads.slice(0, 5))) notes.push(await describeDownload(task, url, since));
+  for (const url of new Set(downloads.slice(0, 5))) {
+    const nothing = `the page asked for ${quote(url)}, but neither a page nor a download came of it; the browser may have blocked it`;
+    notes.push((await describeDownload(task, url, since)) ?? nothing);
+  }
   return notes.filter((note) => note !== undefined);
 }
 

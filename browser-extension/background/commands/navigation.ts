@@ -52,9 +52,13 @@ function travel(task: Task, lead: string, waitFor: string | undefined, start: ()
   });
 }
 
+function visit(task: Task, url: string, lead: string, waitFor: string | undefined): Promise<string> {
+  if (url === BLANK && task.isBlank) return read(task, "snapshot", {}, lead);
+  return travel(task, lead, waitFor, () => task.drive((driver) => driver.navigate(url)));
+}
+
 async function windowFor(group: Group): Promise<number | undefined> {
-  const sibling = group.tabIds[0] === undefined ? undefined : await browser.tabs.get(group.tabIds[0]);
-  if (sibling) return sibling.windowId;
+  if (group.nativeId !== undefined) return (await browser.tabGroups.get(group.nativeId)).windowId;
   const windows = (await browser.windows.getAll({ windowTypes: ["normal"] })).filter(({ incognito }) => !incognito);
   return (windows.find(({ focused }) => focused) ?? windows.at(-1))?.id;
 }
@@ -78,7 +82,9 @@ async function newTab(group: Group): Promise<Tab> {
       ? (await browser.windows.create({ url: BLANK, focused: false })).tabs?.[0]
       : await browser.tabs.create({ url: BLANK, windowId, active: false });
   if (created?.id === undefined) throw new Failure("internal", "the browser made no tab");
-  const tab = await groups.add(group, created.id);
+  const adding = groups.add(group, created.id);
+  Object.assign(groups.tab(created.id)?.frames ?? {}, { isNew: true });
+  const tab = await adding;
   Object.assign(group, { currentTab: tab.id, loss: undefined });
   return tab;
 }
@@ -90,16 +96,7 @@ export async function open({ url: typed, focus, waitFor, group: name }: Params<"
   const tab = await newTab(group);
   if (focus) await bringForward(tab.id);
   const lead = `opened tab ${tab.id}: `;
-  return call.onTab(
-    tab,
-    async (task) => {
-      if (url === BLANK) return read(task, "snapshot", {}, lead);
-      // The blank page's own arrival must not be taken for this one's.
-      await task.until(() => tab.frames.journey(TOP).pending === undefined, 1000);
-      return travel(task, lead, waitFor, () => task.drive((driver) => driver.navigate(url)));
-    },
-    LEAVES,
-  );
+  return call.onTab(tab, (task) => visit(task, url, lead, waitFor), LEAVES);
 }
 
 export async function navigate(params: Params<"navigate">, call: Call): Promise<Reply> {
@@ -108,11 +105,7 @@ export async function navigate(params: Params<"navigate">, call: Call): Promise<
   const group = call.findGroup(params);
   if (params.tabId === undefined && group?.currentTab === undefined && group?.loss === undefined)
     return open(params, call);
-  return call.onTab(
-    call.tabAt(params),
-    (task) => travel(task, "now at ", params.waitFor, () => task.drive((driver) => driver.navigate(url))),
-    LEAVES,
-  );
+  return call.onTab(call.tabAt(params), (task) => visit(task, url, "now at ", params.waitFor), LEAVES);
 }
 
 export function traverse(params: Params<"back">, call: Call, step: -1 | 1): Promise<Reply> {

@@ -16,6 +16,8 @@ import { find, type Found, hasTarget, PATIENCE_MS, requireTarget, type Target } 
 const POINT_NAMES = "ref, selector, or x and y";
 const DRAG_MOVES = 6;
 
+type Gesture = "pointer" | "release" | "hover";
+
 export interface Aimed extends Aim {
   spot: Spot;
   /** The target's frame and those around it. */
@@ -54,12 +56,7 @@ export function showCursor(task: Task, { chain, spot }: Aimed, isPress: boolean)
 }
 
 /** Sends pointer steps under guard, and finds out from the page what arrived. */
-async function deliver(
-  action: Action,
-  aimed: Aimed,
-  steps: PointerStep[],
-  kind: "pointer" | "hover",
-): Promise<Receipt> {
+async function deliver(action: Action, aimed: Aimed, steps: PointerStep[], kind: Gesture): Promise<Receipt> {
   const { task } = action;
   const { spot, chain } = aimed;
   const { arrivals } = spot.frame;
@@ -90,7 +87,7 @@ async function land(
   found: Found,
   verb: string,
   steps: PointerStep[],
-  kind: "pointer" | "hover",
+  kind: Gesture,
 ): Promise<[Aimed, Receipt]> {
   const { task } = action;
   for (const end = Date.now() + PATIENCE_MS; ; await task.ask(found.frame, "frames", 1)) {
@@ -99,7 +96,7 @@ async function land(
     const receipt = await deliver(action, aimed, steps, kind);
     action.sending = undefined;
     if (receipt.arrived > 0) {
-      showCursor(task, aimed, kind === "pointer");
+      showCursor(task, aimed, kind !== "hover");
       return [aimed, receipt];
     }
     if (receipt.stoppedAt === undefined && receipt.mayHaveArrived) {
@@ -125,7 +122,7 @@ export async function press(
   action: Action,
   found: Found,
   { verb, button = "left", modifiers = [], clicks = 1 }: Press,
-): Promise<Aimed> {
+): Promise<Aimed & { note: string }> {
   const { task } = action;
   const step = (type: PointerStep["type"], clickCount: number): PointerStep => ({
     type,
@@ -138,19 +135,29 @@ export async function press(
     ...Array.from({ length: clicks }, (_, index) => [step("down", index + 1), step("up", index + 1)]).flat(),
   ];
   const { kind } = task.tab.driver;
-  const [aimed, receipt] = await land(action, found, verb, steps, "pointer");
+  const [aimed, first] = await land(action, found, verb, steps, "pointer");
+  const receipt = first.slipped
+    ? (await land(action, found, verb, steps, "release").catch(() => [aimed, first] as const))[1]
+    : first;
+  let note = "";
   // The debugger was lost with the button down. The content driver sends only what is missing.
-  if (kind !== task.tab.driver.kind && found.frame.isOpen && !(receipt.released && receipt.arrived >= clicks)) {
+  if (
+    kind !== task.tab.driver.kind &&
+    found.frame.isOpen &&
+    !receipt.slipped &&
+    !(receipt.released && receipt.arrived >= clicks)
+  ) {
     await task.drive((driver) =>
       driver.pointer(aimed.spot, steps.slice(2 * receipt.arrived + (receipt.released ? 1 : 0))),
     );
   } else if (!receipt.clicked) {
+    note = " (the press changed the page, so no click event followed it)";
     action.unlessChanged = new Failure(
       "not_delivered",
       `${aimed.name} was pressed, but moved or was replaced before the release, so it got no click; try again`,
     );
   }
-  return aimed;
+  return { ...aimed, note };
 }
 
 export function click(task: Task, params: Params<"click">, clicks = 1): Promise<string> {
@@ -159,8 +166,8 @@ export function click(task: Task, params: Params<"click">, clicks = 1): Promise<
   const verb = clicks === 2 ? "double-clicked" : button === "left" ? "clicked" : `${button}-clicked`;
   return act(task, params.waitFor, async (action) => {
     const found = await find(task, requireTarget(params, POINT_NAMES));
-    const { name } = await press(action, found, { verb, button, modifiers, clicks });
-    action.done.push(`${verb} ${name}`);
+    const { name, note } = await press(action, found, { verb, button, modifiers, clicks });
+    action.done.push(`${verb} ${name}${note}`);
   });
 }
 

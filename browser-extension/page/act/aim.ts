@@ -9,6 +9,7 @@ import { isChecked, isDisabled } from "../read/states";
 import { surfacesOf } from "../read/visibility";
 import { existingRef, nameInFull, noteActed } from "../refs";
 import { nextFrame, pause } from "../time";
+import { skipAnimations } from "./animations";
 import { fieldIn, isPicker, kindOf } from "./fields";
 import { covered } from "./obstacles";
 import { rememberScroll, scrollPointTo } from "./scrolling";
@@ -85,6 +86,7 @@ function clearPoint(element: Element, surfaces: Element[], purpose: Purpose): { 
 
 /** How far the element moves in a frame. It is only watched if something could be moving it. */
 async function driftOf(element: Element): Promise<number | undefined> {
+  if (document.hidden) skipAnimations([...lineage(element)].flatMap((node) => node.getAnimations()));
   const isAnimated = closest(element, (node) => node.getAnimations().some(({ playState }) => playState === "running"));
   if (!isAnimated && !ask("isAnimating")) return undefined;
   const before = centreOf(element);

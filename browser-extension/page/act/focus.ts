@@ -35,10 +35,13 @@ export function moveFocus(target: Element | undefined): void {
   if (previous === target) return;
   let isAnnounced = false;
   const hear = (): void => void (isAnnounced = true);
+  const hearChange = (): void => (entered = undefined);
+  previous?.addEventListener("change", hearChange, true);
   for (const type of ["focus", "blur"]) addEventListener(type, hear, true);
   if (target instanceof HTMLElement || target instanceof SVGElement) target.focus({ preventScroll: true });
   else if (previous instanceof HTMLElement) previous.blur();
   for (const type of ["focus", "blur"]) removeEventListener(type, hear, true);
+  previous?.removeEventListener("change", hearChange, true);
   const now = focusedElement();
   if (isAnnounced || document.hasFocus() || now === previous) return void (entered = undefined);
   commitField();

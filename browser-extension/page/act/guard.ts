@@ -12,7 +12,7 @@ let kind: Parameters<PageApi["guard"]>[0] = "none";
 let current: Receipt = { arrived: 0, released: false, clicked: false };
 let mutationsBefore = 0;
 let hasSeenEvent = false;
-let pressed: Element | undefined;
+let pressed: { element: Element; place: string } | undefined;
 let onArrival = (): void => {};
 
 export const synthetic = { isDispatching: false };
@@ -28,21 +28,42 @@ function arrive(): void {
   onArrival();
 }
 
+function placeOf(element: Element): string {
+  const { x, y } = element.getBoundingClientRect();
+  return `${x} ${y}`;
+}
+
+/** The press has shifted the page, as when a field that lost the focus shows an error above the button. */
+function hasSlipped(hit: Element | undefined): boolean {
+  return (
+    pressed !== undefined &&
+    !reachesSubject(hit) &&
+    pressed.element.checkVisibility() &&
+    placeOf(pressed.element) !== pressed.place
+  );
+}
+
 function onPointer(event: MouseEvent): void {
   const hit = elementAt(event.clientX, event.clientY);
   if (kind === "hover") {
     if (event.type === "pointermove" && hit && subject.surfaces.some((surface) => contains(surface, hit))) arrive();
   } else if (event.type === "pointermove") return;
-  else if (current.stoppedAt !== undefined) stop(event, hit);
+  else if (current.stoppedAt !== undefined || current.slipped) stop(event, hit);
   else if (event.type === "pointerdown") {
-    if (!reachesSubject(hit)) return stop(event, hit);
-    pressed = hit;
+    if (!hit || !reachesSubject(hit)) return stop(event, hit);
+    pressed = { element: hit, place: placeOf(hit) };
     current.released = false;
     arrive();
   } else if (current.arrived === 0) stop(event, hit);
-  else if (event.type === "pointerup") current.released = true;
-  else if (/click|contextmenu/.test(event.type))
-    current.clicked ||= (pressed?.isConnected ?? false) && reachesSubject(hit);
+  else if (event.type === "pointerup") {
+    current.slipped = hasSlipped(hit);
+    current.released = !current.slipped;
+    if (current.slipped) stop(event, hit);
+  } else if (/click|contextmenu/.test(event.type)) {
+    current.clicked ||= (pressed?.element.isConnected ?? false) && reachesSubject(hit);
+  }
+  // The page has had this press already. It is repeated only so that the release makes a click.
+  if (kind === "release" && event.type.endsWith("down")) event.stopImmediatePropagation();
 }
 
 function onKey(event: Event): void {

@@ -78,7 +78,13 @@ const OPTION = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuite
 function optionsFor(owner: Element): Element[] {
   const holder = closest(owner, "[aria-controls],[aria-owns]") ?? owner;
   const lists = [...byIds(holder, "aria-controls"), ...byIds(holder, "aria-owns"), owner];
-  const linked = lists.flatMap((list) => queryAll(OPTION, list));
+  const slotted = lists
+    .flatMap((list) => [...list.querySelectorAll("slot")])
+    .flatMap((slot) => slot.assignedElements({ flatten: true }));
+  const linked = [
+    ...slotted.filter((node) => node.matches(OPTION)),
+    ...[...lists, ...slotted].flatMap((list) => queryAll(OPTION, list)),
+  ];
   if (linked.length > 0 || lists.length > 1)
     return (linked.length > 0 ? linked : lists.flatMap((list) => [...list.querySelectorAll("li")])).filter(isSeen);
   const isFloating = (node: Element): boolean =>

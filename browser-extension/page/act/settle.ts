@@ -4,6 +4,7 @@ import type { Settled } from "../../shared/page-api";
 import { ask } from "../bridge";
 import { contains, pageRoot } from "../dom";
 import { nextFrame, nextTask, pause } from "../time";
+import { skipAnimations } from "./animations";
 import { changesBetween } from "./diff";
 import { subject } from "./subject";
 import { type Watch, watched } from "./watch";
@@ -15,6 +16,7 @@ const LONG_TIMER_MS = 1600;
 /** Code that has run this often in one action is a ticker or a poll. */
 const TICKER_RUNS = 3;
 const ANIMATION_MS = 1000;
+const LOAD_REQUEST_MS = 1000;
 const POLL_MS = 20;
 
 const BUSY_MARK =
@@ -65,6 +67,14 @@ function revealsSomething(animation: Animation): boolean {
   );
 }
 
+function isAnimating(watch: Watch): boolean {
+  const running = watch.isLoad
+    ? []
+    : watch.animations().filter((each) => !watch.oldAnimations.has(each) && revealsSomething(each));
+  if (document.hidden) skipAnimations(running);
+  return running.length > 0;
+}
+
 class Patience {
   private readonly startedAt = performance.now();
   private answer: { mutations: number; isUnanswered: boolean } | undefined;
@@ -83,21 +93,21 @@ class Patience {
     return isAwaited;
   }
 
-  private judge({ kind, delay, repeats, label }: Job): boolean {
+  private judge({ kind, delay, repeats, label, isOld }: Job): boolean {
     const { watch } = this;
     const now = performance.now();
-    if (kind === "frame")
-      return (
-        repeats < TICKER_RUNS || (!watch.isLoad && now - watch.mutatedAt < 60 && now - this.workedAt < ANIMATION_MS)
-      );
+    if (kind === "frame") {
+      const mayLast = !watch.isLoad && now - this.workedAt < ANIMATION_MS;
+      return repeats < TICKER_RUNS || (mayLast && (now - watch.mutatedAt < 60 || this.isUnanswered()));
+    }
     if (kind === "message") return delay === 0 ? repeats < 500 : now - this.workedAt < delay;
-    // A request to another site during a load is nearly always analytics.
+    // Once a page shows something, a request to another site is nearly always analytics, and a slow one a long poll.
+    const isBackground = watch.isLoad && (label.includes("://") || this.elapsed > LOAD_REQUEST_MS);
     if (kind === "request")
-      return (
-        label === STREAM || (repeats < TICKER_RUNS && !(watch.isLoad && label.includes("://"))) || this.isUnanswered()
-      );
+      return (!isBackground && (label === STREAM || repeats < TICKER_RUNS)) || this.isUnanswered();
     const isShort =
       delay <= (watch.isLoad ? SHORT_TIMER_ON_LOAD_MS : SHORT_TIMER_MS) && repeats < (watch.isLoad ? 1 : TICKER_RUNS);
+    if (isOld) return isShort && repeats === 0;
     return isShort || (delay <= LONG_TIMER_MS && this.isUnanswered());
   }
 
@@ -109,9 +119,9 @@ class Patience {
 }
 
 function describePending(jobs: Job[], isLoad: boolean): string[] {
-  const labels = jobs.flatMap(({ kind, label, delay, repeats }) => {
+  const labels = jobs.flatMap(({ kind, label, delay, repeats, isOld }) => {
     if (kind === "request") return clip(String(label), 120);
-    return kind !== "timer" || isLoad ? [] : repeats > 0 ? "a repeating timer" : `a ${Number(delay)} ms timer`;
+    return kind !== "timer" || isLoad || isOld ? [] : repeats > 0 ? "a repeating timer" : `a ${Number(delay)} ms timer`;
   });
   return [...new Set(labels)].slice(0, 4);
 }
@@ -126,10 +136,7 @@ export async function settle(capMs: number): Promise<Settled> {
   for (;;) {
     if (watch.leavingFor !== undefined) return { pending: [], leavingFor: watch.leavingFor };
     const jobs = ask("pending", document.hidden) ?? [];
-    const isWorking =
-      jobs.filter((job) => patience.awaits(job)).length > 0 ||
-      (!watch.isLoad &&
-        watch.animations().some((animation) => !watch.oldAnimations.has(animation) && revealsSomething(animation)));
+    const isWorking = jobs.filter((job) => patience.awaits(job)).length > 0 || isAnimating(watch);
     if ((!isWorking && hadGrace) || patience.elapsed > capMs || watch.isStopped)
       return { pending: describePending(jobs, watch.isLoad) };
     hadGrace = !isWorking;

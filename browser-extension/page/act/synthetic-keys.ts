@@ -24,7 +24,15 @@ function edit(element: Element, inputType: string, command: string, data?: strin
 }
 
 export function syntheticText(text: string): void {
-  edit(focusedElement() ?? pageRoot(), "insertText", "insertText", text);
+  const element = focusedElement() ?? pageRoot();
+  // Rich editors disagree about line breaks in an edit command, but all take them in a paste.
+  if (kindOf(element) === "editor" && text.includes("\n")) {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    if (!send(element, new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true })))
+      return;
+  }
+  edit(element, "insertText", "insertText", text);
 }
 
 function tabFrom(element: Element, step: number): void {

@@ -9,6 +9,7 @@ import { deferFar } from "../read/page";
 import { snapshotNotation } from "../read/snapshot-notation";
 import { isSeen } from "../read/visibility";
 import { Walker, type WalkOptions } from "../read/walker";
+import { skipAnimations } from "./animations";
 import { isCursor } from "./cursor";
 
 const MOST_GLIMPSES = 12;
@@ -136,6 +137,9 @@ export class Watch {
           this.removedFarAway.push(clip(tidy(node.textContent), 60));
       }
     }
+    // In a hidden tab a transition can be over, with no event, before the next task.
+    if (document.hidden && !this.isLoad)
+      skipAnimations(this.animations().filter((each) => !this.oldAnimations.has(each)));
     for (const element of fresh) this.glimpse(element);
     this.changes.notify();
   }

@@ -10,6 +10,7 @@ const NONE: Cause = 0;
 let live: Cause = 1;
 let latest: Cause = 1;
 let running: Cause = 1;
+let startedAt = 0;
 
 export interface FollowedJob extends Job {
   signature: string;
@@ -56,6 +57,10 @@ export function isLive(cause: Cause = running): boolean {
   return cause === live && live !== NONE;
 }
 
+export function actionStartedAt(): number {
+  return startedAt;
+}
+
 export function isActing(): boolean {
   return live > 1;
 }
@@ -85,6 +90,7 @@ export function finish(key: unknown): void {
 
 export function setLive(isOn: boolean): void {
   running = live = isOn ? ++latest : NONE;
+  startedAt = performance.now();
   jobs.clear();
   repeats.clear();
 }

@@ -1,11 +1,13 @@
 import { ANSWER, ASK, type MainWorld } from "../../shared/main-world";
 import { jobs, setLive } from "./causes";
 import { mark, noteListeners } from "./listeners";
-import { listen } from "./patch";
+import { listen, patch } from "./patch";
 import { collectProblems, problems } from "./problems";
 import { interceptPrompts, prompts } from "./prompts";
 import { followRequests } from "./requests";
 import { followTimers, isAnimating } from "./timers";
+
+let attachedRoots = 0;
 
 const api: MainWorld = {
   begin(dialogs) {
@@ -33,6 +35,7 @@ const api: MainWorld = {
     return aftermath;
   },
   mark,
+  attachedRoots: () => attachedRoots,
   isAnimating,
   chooser: () => (prompts.chooser ? { multiple: prompts.chooser.multiple, accept: prompts.chooser.accept } : null),
 };
@@ -45,6 +48,10 @@ if (dispatchEvent(new Event(ASK, { cancelable: true }))) {
     if (!(event instanceof CustomEvent)) return;
     const [method, ...args]: [keyof MainWorld, ...unknown[]] = parse(event.detail);
     dispatchEvent(new CustomEvent(ANSWER, { detail: stringify(Reflect.apply(api[method], api, args) ?? null) }));
+  });
+  patch(Element.prototype, "attachShadow", (proceed, args) => {
+    attachedRoots++;
+    return proceed(...args);
   });
   followTimers();
   followRequests();

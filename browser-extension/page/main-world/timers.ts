@@ -1,4 +1,4 @@
-import { countRun, currentCause, enter, finish, follow, isLive, jobs } from "./causes";
+import { actionStartedAt, countRun, currentCause, enter, finish, follow, isActing, isLive, jobs } from "./causes";
 import { patch, patchSetter } from "./patch";
 
 const FRAME_MS = 16;
@@ -9,6 +9,17 @@ let lastRunAt = -Infinity;
 
 export function isAnimating(): boolean {
   return performance.now() - lastRunAt < 60;
+}
+
+const ticks = new Map<string, number>();
+
+function noteTick(signature: string): void {
+  if (ticks.size > 200) ticks.clear();
+  ticks.set(signature, lastRunAt);
+}
+
+function isTicking(signature: string, delay: number): boolean {
+  return delay >= 50 && (ticks.get(signature) ?? -Infinity) > actionStartedAt() - 2 * delay;
 }
 
 type Scheduler = "setTimeout" | "setInterval" | "requestAnimationFrame" | "requestIdleCallback";
@@ -25,6 +36,7 @@ function followScheduler(scheduler: Scheduler, canceller: Canceller, pool: strin
     if (typeof callback !== "function") return proceed(...args);
     const cause = currentCause();
     const delay = isTimer ? Number(timeout) || 0 : FRAME_MS;
+    const signature = delay <= LONGEST_MS ? delay + Function.prototype.toString.call(callback).slice(0, 200) : "";
     let dueAt = performance.now() + delay;
 
     function run(this: unknown, ...given: unknown[]): void {
@@ -32,6 +44,7 @@ function followScheduler(scheduler: Scheduler, canceller: Canceller, pool: strin
       dueAt = lastRunAt + delay;
       enter(cause);
       countRun(key);
+      if (isTimer && !(isActing() && isLive())) noteTick(signature);
       try {
         if (typeof callback === "function") Reflect.apply(callback, this, given);
       } finally {
@@ -53,7 +66,7 @@ function followScheduler(scheduler: Scheduler, canceller: Canceller, pool: strin
       };
       // An interval this short drives an animation.
       const kind = isTimer && !(isInterval && delay <= 2 * FRAME_MS) ? "timer" : "frame";
-      follow(key, { kind, delay, label: "", hurry }, delay + Function.prototype.toString.call(callback).slice(0, 200));
+      follow(key, { kind, delay, label: "", hurry, isOld: isActing() && isTicking(signature, delay) }, signature);
     }
     return id;
   });

@@ -1,7 +1,7 @@
 import { quote } from "../../../src/protocol/wording";
 import { focusedElement, parentOf } from "../dom";
 import type { Mention } from "./lines";
-import { contentName, givenName, hintFor, textBeside, tooltipName } from "./names";
+import { contentName, givenName, hintFor, seenText, textBeside, tooltipName } from "./names";
 import { CONTAINERS, FIELDS, improvisedRole, isControlRole, MESSAGES, NAMED_BY_CONTENT, roleOf, VALUED } from "./roles";
 import { optionsOf, statesOf } from "./states";
 
@@ -13,6 +13,7 @@ export interface Known {
   content?: string;
   /** Whether to say `focused`. A diff leaves it out, or every click would change two lines. */
   focused?: boolean;
+  allOptions?: boolean | undefined;
 }
 
 function nameOf(element: Element, role: string, content: () => string): string {
@@ -27,9 +28,9 @@ function nameOf(element: Element, role: string, content: () => string): string {
   return textBeside(element, isTick) || (isTick ? textBeside(element, false) : "");
 }
 
-export function mentionOf(element: Element, { role, content: known, focused }: Known): Mention {
+export function mentionOf(element: Element, { role, content: known, focused, allOptions }: Known): Mention {
   let read = known;
-  const content = (): string => (read ??= contentName(element));
+  const content = (): string => (read ??= isControlRole(role) ? contentName(element) : seenText(element));
   const name = nameOf(element, role, content);
   const hint = name || !(isControlRole(role) || role === "iframe") ? "" : hintFor(element);
   let label = name ? `${role} ${quote(name, NAME_LENGTH)}` : hint ? `${role} ~${hint}` : role;
@@ -42,7 +43,7 @@ export function mentionOf(element: Element, { role, content: known, focused }: K
     element,
     role,
     name,
-    label: label + (focused ? " focused" : "") + (role === "link" ? "" : optionsOf(element)),
+    label: label + (focused ? " focused" : "") + (role === "link" ? "" : optionsOf(element, allOptions)),
   };
 }
 

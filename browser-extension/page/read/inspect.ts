@@ -7,7 +7,7 @@ import { locate, matchesOf, matchLine } from "../locate";
 import { render } from "../refs";
 import { attributesOf } from "./html";
 import { type Line, withoutUnseen } from "./lines";
-import { contentName } from "./names";
+import { seenText } from "./names";
 import { rawValue, shownValue } from "./states";
 import { surfacesOf } from "./visibility";
 import { costOf } from "./views";
@@ -46,7 +46,7 @@ export function inspect(
     ["tag", element.localName],
     ["visible", String(isShown)],
     ["box", box.join(" ")],
-    ["text", isShown ? whole(contentName(element)) : '""'],
+    ["text", isShown ? whole(seenText(element)) : '""'],
   ];
   if (value !== undefined)
     facts.push(["value", element.matches("[type=hidden]") ? "(hidden)" : shownValue(element, value, value.length)]);

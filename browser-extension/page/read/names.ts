@@ -1,5 +1,5 @@
 import { clip } from "../../../src/protocol/wording";
-import { byIds, childrenOf, isElement, labelsOf, parentOf } from "../dom";
+import { byIds, eachChild, isElement, labelsOf, parentOf } from "../dom";
 import { squash, tidy, withoutUnseen } from "./lines";
 import { isClipped, isFaded, textConcealment } from "./visibility";
 
@@ -14,8 +14,8 @@ function generated(element: Element, pseudo: string): string {
 }
 
 interface Reading {
-  /** Also takes faded and generated text: the last resort of a control with no other name. */
-  desperate: boolean;
+  /** `spoken` adds text for screen readers. `any` adds faded and generated text, for a control with no other name. */
+  takes: "seen" | "spoken" | "any";
   /** The control that is being named, which a label around it must leave out. */
   skip?: Element | undefined;
 }
@@ -23,7 +23,7 @@ interface Reading {
 function textIn(element: Element, style: CSSStyleDeclaration, reading: Reading, depth: number): string {
   let text = "";
   let concealment: string | undefined | null = null;
-  for (const child of childrenOf(element)) {
+  eachChild(element, (child) => {
     if (isElement(child)) text += depth < 50 ? contribution(child, reading, depth + 1) : "";
     else if (child.nodeType === Node.TEXT_NODE) {
       if (concealment === null) {
@@ -32,27 +32,30 @@ function textIn(element: Element, style: CSSStyleDeclaration, reading: Reading, 
       }
       const data = withoutUnseen(child.nodeValue ?? "");
       if (!concealment) text += data;
-      else if (concealment === "clipped" || (concealment === "faded" && reading.desperate))
+      else if (
+        concealment === "clipped" ? reading.takes !== "seen" : concealment === "faded" && reading.takes === "any"
+      )
         text += clip(squash(data), UNSEEN_NAME);
     }
-  }
-  return reading.desperate ? generated(element, "::before") + text + generated(element, "::after") : text;
+  });
+  return reading.takes === "any" ? generated(element, "::before") + text + generated(element, "::after") : text;
 }
 
 function contribution(element: Element, reading: Reading, depth: number): string {
   const tag = element.localName;
   if (tag === "br" || element === reading.skip || UNNAMING.has(tag))
     return tag === "style" || tag === "script" ? "" : " ";
-  if (element.ariaHidden === "true" && !reading.desperate) return "";
+  if (element.ariaHidden === "true" && reading.takes === "spoken") return "";
   const style = getComputedStyle(element);
   const { display } = style;
-  if (display === "none" || (!reading.desperate && isFaded(element, style))) return "";
+  if (display === "none" || (reading.takes !== "any" && isFaded(element, style))) return "";
   const own = element.getAttribute("aria-label") || graphicName(element);
   if (own) return ` ${clip(tidy(own), UNSEEN_NAME)} `;
   const text = textIn(element, style, reading, depth);
   if (display === "inline" || display === "contents") return text;
-  const isUnseen =
-    text.length > UNSEEN_NAME && isClipped(element, style, element.getBoundingClientRect(), style.position);
+  const mustCheck = reading.takes === "seen" || text.length > UNSEEN_NAME;
+  const isUnseen = mustCheck && isClipped(element, style, element.getBoundingClientRect(), style.position);
+  if (isUnseen && reading.takes === "seen") return "";
   return ` ${isUnseen ? clip(squash(text), UNSEEN_NAME) : text} `;
 }
 
@@ -63,8 +66,19 @@ export function graphicName(element: Element): string {
 
 /** The name that an element's content gives it, as a screen reader would put it together. */
 export function contentName(element: Element, skip?: Element, style = getComputedStyle(element)): string {
-  const name = squash(textIn(element, style, { desperate: false, skip }, 0));
-  return name || clip(tidy(textIn(element, style, { desperate: true, skip }, 0)), UNSEEN_NAME);
+  const name = squash(textIn(element, style, { takes: "spoken", skip }, 0));
+  if (name) return name;
+  // Faded text is a name only where a picture has taken its place.
+  const isPictured =
+    style.backgroundImage !== "none" ||
+    style.maskImage !== "none" ||
+    element.querySelector("img,svg,[aria-hidden]") !== null ||
+    ["::before", "::after"].some((pseudo) => getComputedStyle(element, pseudo).content !== "none");
+  return isPictured ? clip(tidy(textIn(element, style, { takes: "any", skip }, 0)), UNSEEN_NAME) : "";
+}
+
+export function seenText(element: Element): string {
+  return squash(textIn(element, getComputedStyle(element), { takes: "seen" }, 0));
 }
 
 function labelText(label: Element, control: Element): string {
@@ -109,11 +123,12 @@ export function textBeside(field: Element, isAfter: boolean): string {
       if (isElement(sibling) && (sibling.matches(ANY_CONTROL) || sibling.querySelector(ANY_CONTROL))) return "";
       const isText = sibling.nodeType === Node.TEXT_NODE;
       const text = isElement(sibling)
-        ? squash(contribution(sibling, { desperate: false }, 0))
+        ? squash(contribution(sibling, { takes: "spoken" }, 0))
         : isText
           ? tidy(sibling.nodeValue)
           : "";
-      if (/[\p{L}\p{N}]/u.test(text)) return text.length > 80 ? "" : text;
+      if (/[\p{L}\p{N}]/u.test(text))
+        return text.length > 80 || (isElement(sibling) && sibling.scrollHeight > 60) ? "" : text;
     }
   }
   return "";

@@ -46,6 +46,7 @@ export function readPage(scope: Element | undefined, isWhole: boolean): Item[] {
   const options: WalkOptions = {
     notation: snapshotNotation,
     focused: focusedElement(),
+    allOptions: isWhole || scope?.localName === "select",
     ...(isWhole ? {} : deferFar()),
   };
   if (scope) return Walker.read([scope], options);

@@ -13,7 +13,12 @@ const MEDIA = new Set(["video", "audio", "canvas"]);
 const CARD_LENGTH = 200;
 
 function mention(walker: Walker, element: Element, role: string, content?: string): Mention {
-  return mentionOf(element, { role, content, focused: element === walker.options.focused });
+  return mentionOf(element, {
+    role,
+    content,
+    focused: element === walker.options.focused,
+    allOptions: walker.options.allOptions,
+  });
 }
 
 function writeField(walker: Walker, visit: Visit): void {
@@ -22,6 +27,15 @@ function writeField(walker: Walker, visit: Visit): void {
   // An ARIA combobox may wrap the real input and its list.
   const isWrapper = element.localName !== "select" && element.querySelector("input,button,a[href],[role]");
   if (isWrapper && !element.hasAttribute("contenteditable")) walker.block(visit, { ...visit.context, muted: true });
+}
+
+/** Some text of its own and a few controls, rather than a whole widget. */
+function isRowLike(lines: Line[]): boolean {
+  return (
+    lines.length <= 8 &&
+    lines.some(({ kind }) => kind === "text" || kind === "heading") &&
+    lines.every(({ kind }) => kind !== "open")
+  );
 }
 
 /** Controls that hold their own name, and may hold further controls. */
@@ -44,17 +58,26 @@ function writeNamed(walker: Walker, visit: Visit, role: string): void {
   const holdsControls = lines.some(({ mentions }) => mentions.length > 0);
   const length = lines.reduce((sum, { text }) => sum + text.length, 0);
   if (!holdsControls && (lines.length < 2 || length < CARD_LENGTH || out.isSingleLine)) {
-    return emit(contentName(element, undefined, style));
+    const isAllText =
+      lines.length === 1 &&
+      lines[0]?.text === tidy(element.textContent) &&
+      !element.querySelector("[aria-hidden],[aria-label],[alt],svg");
+    return emit(isAllText ? (lines[0]?.text ?? "") : contentName(element, undefined, style));
   }
-  // A wrapper that only passes its clicks on adds nothing to the control inside.
+  const sole = lines.length === 1 && lines[0]?.kind === "control" ? lines[0]?.mentions[0] : undefined;
+  // A tab or menu item around a link is one control.
+  if (sole?.role === "link" && isControlRole(visit.role)) return emit(sole.name);
+  // A wrapper that only passes its clicks on, or handles them for the controls inside, adds nothing to those.
   const isWrapper =
-    !isControlRole(visit.role) && lines.length === 1 && lines[0]?.kind === "control" && role !== "draggable";
+    !isControlRole(visit.role) &&
+    role !== "draggable" &&
+    (sole || (holdsControls && style.cursor !== "pointer" && !isRowLike(lines)));
   const isWatcher = role === "hoverable" && holdsControls && lines.length > 3;
   if (!isWrapper && !isWatcher) {
     const [first] = lines;
     const isTitle = first?.kind === "text" && first.mentions.length === 0;
     if (isTitle) lines.shift();
-    emit(isTitle ? first.text : clip(first?.mentions[0]?.name ?? first?.text.replace(/^#+ /, "") ?? "", 60));
+    emit(isTitle ? first.text.replace(/^- /, "") : clip(contentName(element, undefined, style), 60));
   }
   for (const line of lines) out.adopt(line);
 }
@@ -142,6 +165,9 @@ function writeUsable(walker: Walker, visit: Visit): boolean {
   else if (improvised && improvised !== "scrollable" && !CONTAINERS.has(role) && !MESSAGES.has(role)) {
     // Whatever is drawn inside a label works through the label's control.
     if (visit.context.muted && element.closest("label")) return false;
+    const isLabel =
+      element.id !== "" && document.querySelector(`[role=combobox][aria-labelledby~="${CSS.escape(element.id)}"]`);
+    if (isLabel) return true;
     writeNamed(walker, visit, improvised);
   } else return false;
   return true;

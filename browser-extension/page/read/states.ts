@@ -118,7 +118,10 @@ function linkStates(link: Element): string {
   return ariaStates(link) + (link.ariaDisabled === "true" ? " disabled" : "");
 }
 
-export function optionsOf(element: Element): string {
+export function optionsOf(element: Element, isAll = false): string {
   if (!(element instanceof HTMLSelectElement)) return "";
-  return ` options: ${listOptions([...element.options].filter(({ hidden }) => !hidden).map(({ label }) => tidy(label)))}`;
+  return ` options: ${listOptions(
+    [...element.options].filter(({ hidden }) => !hidden).map(({ label }) => tidy(label)),
+    isAll ? 5000 : SHOWN_OPTIONS,
+  )}`;
 }

@@ -1,4 +1,5 @@
 import { Failure } from "../../../src/protocol/failure";
+import { limits } from "../../../src/protocol/limits";
 import { estimateTokens, fitTokens } from "../../../src/protocol/tokens";
 import type { Chunk, Position, ViewRequest } from "../../shared/page-api";
 import { pageRoot } from "../dom";
@@ -40,8 +41,8 @@ const views = new Map<number, View>();
 let nextView = 1;
 
 /** A ref is a letter and a number, which costs one token for every three digits. */
-export function costOf({ text, mentions }: Pick<Line, "text" | "mentions">): number {
-  return estimateTokens(text) + 1 + mentions.length * (counter.next > 700 ? 2.2 : 1.2);
+export function costOf({ text, mentions }: Pick<Line, "text" | "mentions">, upcoming = 0): number {
+  return estimateTokens(text) + 1 + mentions.length * (counter.next + upcoming > 700 ? 2.2 : 1.2);
 }
 
 function fits(lines: Iterable<Line>, budget: number): boolean {
@@ -72,7 +73,7 @@ function snapshotLines(
   if (profile === "outline" && find === undefined) return outlineOf(scope ?? openModal() ?? pageRoot());
   const isSection = scope !== undefined && roleOf(scope) === "heading";
   // Deferring is wasted on a page that will be shown whole.
-  const isWhole = budget > 10 * elementCount();
+  const isWhole = budget > Math.max(limits.defaultTokens, 10 * elementCount());
   const items = remembering(readPage(isSection ? undefined : scope, isWhole));
   const choose = (lines: Iterable<Line>): Iterable<Line> => {
     const chosen = profile === "interactive" || profile === "forms" ? onlyControls(lines, profile === "forms") : lines;
@@ -123,12 +124,13 @@ export function readView(position: Position, budget: number, reserve: number, mu
     ...rest,
   });
   let spent = 0;
+  let mentioned = 0;
   let fallback: { count: number; spent: number; at: Position } | undefined;
   for (let { line: index, offset } = position; ; index++, offset = 0) {
     const line = view.at(index);
     if (!line) return finish(spent);
     const part = slice(line, offset);
-    const cost = costOf(part);
+    const cost = costOf(part, (mentioned += part.mentions.length));
     if (spent + cost > budget - reserve)
       fallback ??= { count: parts.length, spent, at: { ...position, line: index, offset } };
     if (fallback && (spent + cost > budget || line.kind === "frame")) break;

@@ -1,4 +1,4 @@
-import { isElement, shadowRootOf } from "../dom";
+import { eachChild, isElement, shadowRootOf } from "../dom";
 import { type Item, withoutUnseen } from "./lines";
 import { improvisedRole, isControlRole, roleOf } from "./roles";
 import { isClipped, isFaded, surfacesOf, textConcealment } from "./visibility";
@@ -40,6 +40,8 @@ export interface WalkOptions {
   skip?: ((element: Element) => boolean) | undefined;
   focused?: Element | undefined;
   ignoreInert?: boolean;
+  /** Lists every option of a select, not only the first ones. */
+  allOptions?: boolean;
   /** Collects the shadow roots that the walk has entered. */
   roots?: Set<ShadowRoot>;
 }
@@ -106,21 +108,19 @@ export class Walker {
 
   private content(visit: Visit): void {
     const { element, tag, context } = visit;
-    const shadow = shadowRootOf(element, tag);
+    const shadow = this.options.roots && shadowRootOf(element, tag);
     if (shadow) this.options.roots?.add(shadow);
-    const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
-    const isShut = tag === "details" && !element.hasAttribute("open");
+    const hidesText = context.muted || (tag === "details" && !element.hasAttribute("open"));
     let showsText: boolean | undefined;
-    let index = 0;
-    let node: Node | null | undefined = assigned?.[0] ?? (shadow ?? element).firstChild;
-    for (; node; node = assigned?.length ? assigned[++index] : node.nextSibling) {
+    const read = (node: Node): void => {
       if (isElement(node)) this.element(node, context, this.captures === 0);
-      else if (node.nodeType === Node.TEXT_NODE && !context.muted && !isShut) {
+      else if (!hidesText && node.nodeType === Node.TEXT_NODE) {
         const text = node.nodeValue ?? "";
         if (!context.preformatted && !/\S/.test(text)) this.out.write(" ");
         else if ((showsText ??= this.showsText(visit))) this.text(text, context);
       }
-    }
+    };
+    eachChild(element, read, tag);
   }
 
   private showsText({ element, style, isInline }: Visit): boolean {
@@ -157,7 +157,13 @@ export class Walker {
     let isPinned = false;
     let scrolls = false;
     const isFlow = display === "inline" || display === "contents";
-    if (!isFlow && tag !== "body" && tag !== "html") {
+    const hasAttributes = element.hasAttributes();
+    // Measuring is the dearest step, and a bare table cell or wrapper is neither clipped nor pinned.
+    const isPlain =
+      !hasAttributes &&
+      !(mayDefer && options.defer) &&
+      (display.startsWith("table-") || (style.position === "static" && style.overflow === "visible"));
+    if (!isFlow && !isPlain && tag !== "body" && tag !== "html") {
       const box = element.getBoundingClientRect();
       const { position } = style;
       isConcealed ||= isClipped(element, style, box, position);
@@ -168,7 +174,6 @@ export class Walker {
     }
     if (isConcealed && !((tag === "input" || tag === "select") && surfacesOf(element).includes(element))) return;
 
-    const hasAttributes = element.hasAttributes();
     const isShown = !this.invisible.has(element);
     const role = isShown ? roleOf(element, tag, hasAttributes) : "";
     const cursor = role === "link" ? "pointer" : style.cursor;

@@ -43,7 +43,7 @@ export class LineWriter {
   adopt(line: Line): void {
     if (!this.isSingleLine || line.kind === "frame") return this.push(line);
     const [only] = line.mentions;
-    if (line.kind === "control" && only) return this.mention(only, false);
+    if (line.kind === "control" && only) return this.mention(only, only.role === "link");
     this.write(` ${line.text} `);
     this.mentions.push(...line.mentions);
   }

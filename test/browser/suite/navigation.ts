@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import { assertHas, assertLacks } from "../../support/agent";
+import type { Stage } from "../../support/stage";
+import { eventually } from "../../support/wait";
+import { freePort } from "../../support/world";
+
+export function navigationSuite(stage: Stage): void {
+  const { open, call, refused } = stage;
+
+  it("opens a URL with no scheme, and only web pages", async () => {
+    assertHas(await call("navigate", { url: ` LOCALHOST:${stage.site.port}/api?body=Bare ` }), "Bare");
+    assertHas(await call("navigate", { url: "about:blank" }), "about:blank");
+    const own = `localhost:${stage.world.port}/probe`;
+    for (const url of [
+      "file:///etc/hostname",
+      "javascript:alert(1)",
+      "data:text/html,x",
+      "view-source:http://a.test",
+      "chrome://version",
+      "about:config",
+      own,
+    ]) {
+      for (const tool of ["open", "navigate"]) await refused("forbidden_url", tool, { url });
+    }
+    const redirect = stage.site.route("/to-broker", (_, response) =>
+      response.writeHead(302, { location: `http://${own}` }).end(),
+    );
+    await refused("forbidden_url", "navigate", { url: redirect });
+    await refused("forbidden_url", "snapshot");
+  });
+
+  it("reports HTTP errors and network failures as such", async () => {
+    assertHas(await call("navigate", { url: stage.site.url("/nowhere") }), "(HTTP 404)", "Not here");
+    const dead = `http://127.0.0.1:${await freePort()}/`;
+    assertHas(await refused("navigation_failed", "navigate", { url: dead }), "is the server running");
+    await refused("navigation_failed", "snapshot");
+    const { ref } = await open(`<a href="${dead}">Go</a>`);
+    assertHas(await refused("navigation_failed", "click", { ref: ref("Go") }), "clicked");
+  });
+
+  it("returns once the page is usable: after its data, and before its slow images", async () => {
+    const { view } = await open(
+      `<img src="/hang"><div id=app></div><script type=module>app.textContent = await (await fetch("/api?ms=200&body=Loaded+data")).text()</script>`,
+    );
+    assertHas(view, "Loaded data");
+  });
+
+  it("goes back and forward, with frames, and reloads", async () => {
+    const frame = stage.site.file("/framed", "Framed").replace("127.0.0.1", "localhost");
+    await call("open", { url: stage.site.file("/first", `<h1>First</h1><iframe src="${frame}"></iframe>`) });
+    await call("navigate", { url: stage.site.file("/second", "<h1>Second</h1>") });
+    assertHas(await call("back"), "# First", "Framed");
+    await refused("navigation_failed", "back");
+    assertHas(await call("forward"), "# Second");
+    await refused("navigation_failed", "forward");
+    stage.site.file("/second", "<h1>Changed</h1>");
+    assertHas(await call("reload"), "# Changed");
+  });
+
+  it("follows a route that differs only in its fragment", async () => {
+    const { page } = await open(
+      `<script>onhashchange = async () => (document.body.textContent = await (await fetch("/api?ms=100&body=Route+two")).text())</script>One`,
+    );
+    assertHas(await call("navigate", { url: `${page.url}#two` }), "Route two");
+  });
+
+  it("lists, switches and closes tabs, and keeps their refs apart", async () => {
+    const { ref, seen } = await open(`<button onclick="log(1)">Go</button>`);
+    const firstId = Number(/tab (\d+)/.exec(await call("tabs"))![1]);
+    const second = stage.site.page(`<button onclick="log(2)">Go</button>`);
+    await call("open", { url: second.url });
+    assertHas(await call("tabs"), `${second.url} (current)`);
+    assertHas(await refused("stale_ref", "click", { ref: ref("Go") }), "tabId");
+    await call("activate", { tabId: firstId, focus: false });
+    await call("click", { ref: ref("Go") });
+    assert.deepEqual(await seen(), [1]);
+    assertHas(await call("close"), `closed tab ${firstId}`, second.url);
+    assert.deepEqual(await second.seen(), []);
+    await refused("no_tab", "snapshot", { tabId: firstId });
+  });
+
+  it("lets a cancelled call go no further in the browser", async () => {
+    const { page, seen } = await open(
+      `<button id=b disabled onclick="log('hit')">Go</button><button id=a onclick="log('first')">First</button>`,
+    );
+    const cancellation = new AbortController();
+    const steps = [
+      { tool: "click", selector: "#a" },
+      { tool: "click", selector: "#b" },
+    ];
+    const calling = stage.agent.result("batch", { steps }, cancellation.signal).catch(() => "cancelled");
+    await eventually("the first step has run", async () => (await seen()).length > 0);
+    cancellation.abort();
+    assert.equal(await calling, "cancelled");
+    assertLacks(await call("snapshot"), "cancelled");
+    await page.evaluate("b.disabled = false");
+    await call("wait", { ms: 300 });
+    assert.deepEqual(await seen(), ["first"]);
+  });
+}

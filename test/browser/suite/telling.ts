@@ -1,0 +1,258 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { tokensOf } from "../../bench/figures";
+import { article } from "../../fixtures/generated";
+import { assertHas, assertLacks, refOf } from "../../support/agent";
+import type { Stage } from "../../support/stage";
+
+const HELPERS = `<p id=out></p><script>const done = () => (out.textContent = "Finished"), get = (ms) => fetch("/api?ms=" + ms).then((response) => response.text())</script>`;
+const BUSY = `<p id=clock></p><script>
+  setInterval(() => (clock.title = Date.now()), 30);
+  (function tick() { setTimeout(tick, 80) })();
+  (function draw() { requestAnimationFrame(draw) })();
+  (async () => { for (;;) await (await fetch("/api?ms=120")).text() })();
+  fetch("/hang");</script>`;
+
+export function tellingSuite(stage: Stage): void {
+  const { open, call, refused } = stage;
+  const clickOn = async (script: string, extra = "", args = {}) => {
+    const { ref } = await open(
+      `<button id=b>Go</button>${HELPERS}<script>b.onclick = async () => { ${script} }</script>${extra}`,
+    );
+    return call("click", { ref: ref("Go"), ...args });
+  };
+
+  const work = {
+    "a debounce and chained fetches": "setTimeout(() => get(60).then(() => get(70)).then(done), 300)",
+    XHR: `const request = new XMLHttpRequest(); request.open("GET", "/api?ms=150"); request.onload = () => setTimeout(done, 50); request.send()`,
+    "a scheduler's messages":
+      "const { port1, port2 } = new MessageChannel(); let hops = 0; port1.onmessage = () => (++hops < 20 ? port2.postMessage(0) : get(50).then(done)); port2.postMessage(0)",
+    "animation frames":
+      "let left = 12; (function step() { out.style.paddingLeft = left + 'px'; left-- ? requestAnimationFrame(step) : done() })()",
+    "a long timer": "setTimeout(done, 900)",
+    "a long timer behind a busy sign": "out.textContent = 'Saving…'; setTimeout(done, 1200)",
+    IndexedDB: `indexedDB.open("db" + Math.random()).onsuccess = done`,
+  };
+  for (const [kind, script] of Object.entries(work)) {
+    it(`waits for ${kind}`, async () => {
+      const reply = await clickOn(script);
+      assertHas(reply, "+ Finished");
+      assertLacks(reply, "pending");
+    });
+  }
+
+  it("waits for a transition", async () => {
+    const panel = `<div id=panel style="opacity:0;transition:opacity .3s" ontransitionend="done()">Panel</div>`;
+    assertHas(await clickOn("panel.style.opacity = 1", panel), "+ Finished", "+ Panel");
+  });
+
+  it("waits for a debounce that each keystroke restarts", async () => {
+    await open(
+      `<input id=f onkeyup="clearTimeout(window.t); t = setTimeout(() => get(40).then(done), 250)">${HELPERS}`,
+    );
+    assertHas(await call("type", { selector: "#f", text: "many keys" }), "+ Finished");
+  });
+
+  it("ignores tickers, polls and work that was already running", async () => {
+    const reply = await clickOn("get(100).then(done)", BUSY);
+    assertHas(reply, "+ Finished");
+    assertLacks(reply, "pending");
+  });
+
+  it("says what is still pending, and awaits a text when asked", async () => {
+    assertHas(await clickOn(`fetch("/hang")`), "nothing changed yet", 'still pending: "GET /hang"');
+    assertHas(await clickOn(`done(); setInterval(() => {}, 50)`), "+ Finished", "still pending: a repeating timer");
+    assertHas(await clickOn("setTimeout(done, 2200)", "", { waitFor: "finished" }), "+ Finished");
+  });
+
+  it("says when nothing changed", async () => {
+    assert.match(await clickOn(""), /^clicked e\d+ button "Go"\nnothing changed$/);
+  });
+
+  it("reports what came, went, changed and moved", async () => {
+    const reply = await clickOn(
+      `b.disabled = true; gone.remove(); out.innerHTML = "<a href=/n>Next</a>"; list.append(list.firstChild)`,
+      "<p id=gone>Old news</p><ul id=list><li>A<li>B<li>C</ul>",
+    );
+    assertHas(reply, /~ e\d+ button "Go" disabled/, "- Old news", /\+ e\d+ link "Next"/, /[+~] - A/);
+    assertLacks(reply, "- B");
+  });
+
+  it("reports a change that only CSS makes", async () => {
+    const { ref } = await open(
+      `<style>input:not(:checked) ~ p { display: none }</style><input type=checkbox aria-label=More><p>Revealed</p>`,
+    );
+    assertHas(await call("click", { ref: ref("More") }), "+ Revealed");
+  });
+
+  it("reports changes far from the viewport of a large page, and only those", async () => {
+    const reply = await clickOn(
+      `[...document.querySelectorAll("h2")].at(-1).after(Object.assign(document.createElement("p"), { textContent: "Far news" }))`,
+      article(60),
+    );
+    assert.match(reply, /^clicked .*\n<page>\n\+ Far news\n<\/page>$/);
+  });
+
+  it("keeps a large change within a budget", async () => {
+    const reply = await clickOn(
+      `out.innerHTML = Array.from({ length: 1200 }, (_, n) => "<div>Row number " + n + "</div>").join("") + "<div role=alert>Too many</div>"`,
+    );
+    assertHas(reply, "+ Row number 0", '+ alert "Too many"', "more changes not shown");
+    assert.ok(tokensOf([reply]) < 2000);
+  });
+
+  it("reports messages that came and went, errors and failed requests", async () => {
+    const reply =
+      await clickOn(`out.innerHTML = "<b role=status>Copied</b>"; setTimeout(() => (out.innerHTML = ""), 150);
+      console.error("Bad %s", "state", { id: 7 }); fetch("/api?status=500", { method: "POST" }); fetch("http://127.0.0.1:1/").catch(() => {}); setTimeout(() => missing.x)`);
+    assertHas(
+      reply,
+      /± .*Copied.* \(came and went\)/,
+      '! console.error: Bad state {"id":7}',
+      "! POST /api?status=500 500",
+      "! GET http://127.0.0.1:1/ failed",
+      /! ReferenceError: missing is not defined \(\/page\d+:\d+\)/,
+    );
+  });
+
+  it("shows the new page after a link, a form, a script or a redirect", async () => {
+    const end = stage.site.page("<h1>Arrived</h1>").url;
+    const redirect = stage.site.page(`<script>location.replace("${end}")</script>`).url;
+    const ways = [
+      `<a href="${end}">Go</a>`,
+      `<form action="${end}"><button>Go</button></form>`,
+      `<button onclick="setTimeout(() => (location = '${redirect}'), 200)">Go</button>`,
+    ];
+    for (const html of ways)
+      assertHas(
+        await call("click", { ref: (await open(html)).ref("Go") }),
+        "clicked",
+        `now at "Fixture" ${end}`,
+        "# Arrived",
+      );
+  });
+
+  it("reports a route change, and a navigation inside a frame", async () => {
+    assertHas(await clickOn(`history.pushState(0, "", "/orders/7"); done()`), "/orders/7", "+ Finished");
+    const frame = stage.site.page(`<a href="/api?body=Second+page">Go</a>`, "localhost");
+    assertHas(
+      await call("click", { ref: (await open(`<iframe src="${frame.url}"></iframe>`)).ref("Go") }),
+      "+ Second page",
+    );
+  });
+
+  it("shows a frame that an action adds", async () => {
+    const frame = stage.site.page("<button>Pay now</button>", "localhost");
+    assertHas(
+      await clickOn(`out.innerHTML = '<iframe title=Checkout src="${frame.url}"></iframe>'`),
+      'iframe "Checkout"',
+      'button "Pay now"',
+    );
+  });
+
+  it("reports a download with its name and path", async () => {
+    const url = stage.site.file("/report", "a,b", "text/csv", {
+      "content-disposition": 'attachment; filename="report.csv"',
+    });
+    const blob = `const link = document.createElement("a"); link.download = "made.txt"; link.href = URL.createObjectURL(new Blob(["a,b"])); link.click()`;
+    // Without a real click, Chromium lets a site start only one download.
+    for (const script of stage.driver === "cdp" ? [blob, `location = "${url}"`] : [blob]) {
+      const reply = await clickOn(script);
+      assertHas(reply, /downloaded "(?:report.csv|made.txt)" to /);
+      assert.equal(readFileSync(/ to "(.+)"/.exec(reply)![1]!, "utf8"), "a,b");
+    }
+  });
+
+  it("adds a new tab to the group, and stays on the old one", async () => {
+    const popup = stage.site.page("<h1>Popped</h1>");
+    for (const html of [
+      `<a href="${popup.url}" target=_blank>Go</a>`,
+      `<button onclick="window.open('${popup.url}', 'w', 'width=300,height=300')">Go</button>`,
+    ]) {
+      const reply = await call("click", { ref: (await open(html)).ref("Go") });
+      assertHas(reply, popup.url);
+      const tabId = Number(/opened tab (\d+)/.exec(reply)![1]);
+      assertHas(await call("snapshot", { tabId }), "# Popped");
+      assertHas(await call("snapshot"), '"Go"');
+      await call("close", { tabId });
+    }
+  });
+
+  const ASKS = `<button onclick="log(confirm('Sure?')); document.body.append('Answered')">Confirm</button><button onclick="setTimeout(() => log(prompt('Name?', 'Al')), 100)">Prompt</button>`;
+  if (stage.driver === "cdp") {
+    it("returns with a dialog's text, holds it open, and answers it", async () => {
+      const { ref, seen } = await open(ASKS);
+      await refused("no_dialog", "handle_dialog", { accept: true });
+      assertHas(await call("click", { ref: ref("Confirm") }), "clicked", 'a confirm dialog is open: "Sure?"');
+      assertHas(await refused("dialog_open", "snapshot"), "Sure?");
+      assertHas(await call("handle_dialog", { accept: false }), "dismissed", "+ Answered");
+      for (const promptText of ["Bo", undefined]) {
+        assertHas(await call("click", { ref: ref("Prompt") }), "Name?");
+        await call("handle_dialog", { accept: true, promptText });
+      }
+      assert.deepEqual(await seen(), [false, "Bo", "Al"]);
+    });
+
+    it("handles a dialog during a load, and one before leaving", async () => {
+      const { view } = await open(
+        `<script>alert("Welcome"); onbeforeunload = (event) => event.preventDefault()</script><button>Edit</button>`,
+      );
+      assertHas(view, "Welcome");
+      await call("click", { ref: refOf(await call("handle_dialog", { accept: true }), "Edit") });
+      assertHas(await call("navigate", { url: stage.site.url("/api?body=Elsewhere") }), "beforeunload dialog is open");
+      assertHas(await call("handle_dialog", { accept: true }), "Elsewhere");
+    });
+
+    it("waits for a script that an action loads", async () => {
+      stage.site.route("/lazy.js", (_, response) =>
+        setTimeout(() => response.writeHead(200, { "content-type": "text/javascript" }).end("export default 1"), 200),
+      );
+      assertHas(await clickOn(`await import("/lazy.js"); done()`), "+ Finished");
+    });
+  } else {
+    it("dismisses and reports a dialog, and arms the answer to the next", async () => {
+      const { ref, seen } = await open(ASKS);
+      assertHas(await call("click", { ref: ref("Confirm") }), '"Sure?", and was dismissed', "browser_handle_dialog");
+      assertHas(await call("handle_dialog", { accept: true, promptText: "Bo" }), "next one");
+      assertHas(await call("click", { ref: ref("Prompt") }), "was accepted");
+      await call("click", { ref: ref("Confirm") });
+      assert.deepEqual(await seen(), [false, "Bo", false]);
+    });
+  }
+
+  it("runs a batch in order, and stops at the first failure", async () => {
+    const { ref, seen } = await open(`<input id=f><button onclick="log(f.value)">Go</button>`);
+    const steps = [
+      { tool: "type", selector: "#f", text: "a" },
+      { tool: "browser_click", args: { ref: ref("Go") } },
+    ];
+    assertHas(await call("batch", { steps }), /^1\. typed[^]*\n2\. clicked/);
+    assertHas(
+      await refused("bad_key", "batch", { steps: [...steps, { tool: "press_key", key: "Nope" }, ...steps] }),
+      "step 3 of 5",
+      "2 steps ran",
+      "2. clicked",
+    );
+    assertHas(
+      await refused("invalid_input", "batch", { steps: [...steps, { tool: "type" }] }),
+      "step 3",
+      "No step was run",
+    );
+    assert.deepEqual(await seen(), ["a", "a"]);
+  });
+
+  it("waits for time, text, an element's state and a URL", async () => {
+    const { page, ref } = await open(`<button id=b disabled>Go</button><p id=s>Spinner</p>`);
+    const after = async (change: string, args: object, proof: string) => {
+      await page.evaluate(`void setTimeout(() => { ${change} }, 200)`);
+      await call("wait", args);
+      assert.equal(await page.evaluate(proof), true);
+    };
+    await after("b.disabled = false", { ref: ref("Go"), state: "enabled" }, "!b.disabled");
+    await after("s.textContent = 'All done'", { text: "all done" }, "s.textContent === 'All done'");
+    await after("s.hidden = true", { selector: "#s", state: "hidden" }, "s.hidden");
+    await after("location.hash = 'step2'", { url: "page*#step2" }, "location.hash === '#step2'");
+    await after("window.ran = true", { ms: 1200 }, "window.ran");
+    await refused("timeout", "wait", { text: "button", ms: 200 });
+  });
+}

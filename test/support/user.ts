@@ -1,0 +1,99 @@
+import { once } from "node:events";
+import { WebSocket } from "ws";
+import { eventually } from "./wait";
+
+/**
+ * Plays the person at a Chromium browser, through a debugging port. It touches only the extension's popup page, whose
+ * `chrome.tabs` does what the person's mouse would. It never attaches to the worker or to an agent's tab.
+ */
+export class User {
+  private lastId = 0;
+  private readonly waiting = new Map<number, (message: any) => void>();
+  private popupSession: string | undefined;
+
+  private constructor(private readonly socket: WebSocket) {
+    socket
+      .on("error", () => {})
+      .on("message", (data) => {
+        const message = JSON.parse(String(data));
+        this.waiting.get(message.id)?.(message);
+      });
+  }
+
+  static async at(port: number): Promise<User> {
+    const version = () =>
+      fetch(`http://127.0.0.1:${port}/json/version`).then(
+        (response): any => response.json(),
+        () => undefined,
+      );
+    const socket = new WebSocket(
+      (await eventually("the browser's debugging port is open", version, 40_000)).webSocketDebuggerUrl,
+    );
+    await once(socket, "open");
+    return new User(socket);
+  }
+
+  async send(method: string, params = {}, sessionId?: string): Promise<any> {
+    const id = ++this.lastId;
+    this.socket.send(JSON.stringify({ id, method, params, sessionId }));
+    const { result, error } = await new Promise<any>((resolve) => this.waiting.set(id, resolve));
+    if (error) throw new Error(`${method}: ${error.message}`);
+    return result;
+  }
+
+  async targets(): Promise<any[]> {
+    return (await this.send("Target.getTargets")).targetInfos;
+  }
+
+  worker(): Promise<any> {
+    const find = async () =>
+      (await this.targets()).find(({ type, url }) => type === "service_worker" && url.endsWith("/background.js"));
+    return eventually("the extension's worker runs", find);
+  }
+
+  async attach(targetId: string): Promise<string> {
+    return (await this.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
+  }
+
+  /** Runs code in the popup page, which is opened in a background tab on first use. */
+  async inPopup(expression: string): Promise<any> {
+    if (!this.popupSession) {
+      const url = (await this.worker()).url.replace("background.js", "popup.html");
+      this.popupSession = await this.attach(
+        (await this.send("Target.createTarget", { url, background: true })).targetId,
+      );
+      await eventually("the popup shows", () => this.inPopup("document.querySelector('h1') !== null"));
+    }
+    const params = { expression, awaitPromise: true, returnByValue: true, userGesture: true };
+    const { result, exceptionDetails } = await this.send("Runtime.evaluate", params, this.popupSession);
+    if (exceptionDetails) throw new Error(exceptionDetails.exception.description);
+    return result.value;
+  }
+
+  async chooseDriver(driver: string): Promise<void> {
+    await this.inPopup(
+      `((select) => { select.value = "${driver}"; select.dispatchEvent(new Event("change")) })(document.querySelector("select"))`,
+    );
+    await eventually(
+      "the driver is stored",
+      async () => (await this.inPopup("chrome.storage.local.get()")).settings?.driver === driver,
+    );
+  }
+
+  async pair(token: string): Promise<void> {
+    await this.inPopup(
+      `((input) => { input.value = ${JSON.stringify(token)}; input.dispatchEvent(new Event("input")) })(document.querySelector("#token"))`,
+    );
+    await this.inPopup(`document.querySelector("form button").click()`);
+  }
+
+  popupShows(text: string): Promise<unknown> {
+    return eventually(`the popup shows "${text}"`, async () =>
+      (await this.inPopup("document.body.textContent")).includes(text),
+    );
+  }
+
+  close(): void {
+    this.socket.terminate();
+  }
+}

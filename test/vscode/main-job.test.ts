@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { chromium } from "playwright-core";
+import { findChromium } from "../../src/launcher/find";
+import { catalogue } from "../../src/tools/catalogue";
+import { Agent, assertHas, refOf } from "../support/agent";
+import { Editor } from "../support/editor";
+import { decode } from "../support/image";
+import { eventually, sleep } from "../support/wait";
+import { OFFLINE_FLAGS, World } from "../support/world";
+
+describe("the packaged extension in VS Code", function () {
+  this.timeout(180_000);
+  let world: World;
+  let editor: Editor;
+  before(async () => {
+    world = await World.create();
+    editor = await Editor.start(world);
+  });
+  after(() => world.end());
+
+  async function submitForm(call: (tool: string, args: object) => Promise<string>, name: string): Promise<void> {
+    const { url } = world.site.page(
+      `<form method=post action="/api?body=Thanks"><label>Name <input name=name></label><button>Send</button></form>`,
+    );
+    const view = await call("open", { url });
+    await call("type", { ref: refOf(view, "Name"), text: name });
+    assertHas(await call("click", { ref: refOf(view, "Send") }), "Thanks");
+    assert.equal(world.site.requests.filter(({ body }) => body === `name=${name}`).length, 1);
+  }
+
+  it("pairs through the palette and the popup, then submits a form as Copilot's tools and over MCP", async () => {
+    await editor.statusShows("Tabwire: no browser");
+    await assert.rejects(editor.tool("tabs"), /no_browser: .*Launch Browser/);
+    const token = await editor.copied("Tabwire: Copy Pairing Token", "Pairing token copied");
+
+    const browser = await chromium.launchPersistentContext(join(world.root, "own-profile"), {
+      executablePath: await findChromium(undefined),
+      ignoreDefaultArgs: ["--disable-extensions"],
+      args: [...OFFLINE_FLAGS, `--load-extension=${resolve("dist/browser/chromium")}`],
+    });
+    world.atEnd(() => browser.close());
+    const worker = await eventually("the extension runs", () => browser.serviceWorkers()[0]);
+    const popup = await browser.newPage();
+    await popup.goto(worker.url().replace("background.js", "popup.html"));
+    await popup.getByLabel("Pairing token").fill(token);
+    await popup.getByRole("button", { name: "Pair" }).click();
+    await popup.getByRole("status").getByText("Connected").waitFor();
+    await editor.statusShows("Tabwire: 1 browser");
+
+    await submitForm((tool, args) => editor.tool(tool, args), "Copilot");
+    const agent = await Agent.overHttp(
+      await editor.copied("Tabwire: Copy MCP Configuration", "MCP configuration copied"),
+    );
+    await submitForm((tool, args) => agent.call(tool, args), "MCP");
+    await agent.refused("no_workspace", "screenshot", { path: "a.png" });
+    await agent.close();
+    await browser.close();
+    await editor.statusShows("Tabwire: no browser");
+  });
+
+  it("launches a browser that needs no pairing and outlives a window reload", async () => {
+    await editor.runCommand("Tabwire: Launch Browser");
+    await editor.statusShows("Tabwire: 1 browser");
+    const keeperOf = () =>
+      execFileSync("ps", ["-eo", "pid,args"], { encoding: "utf8" })
+        .split("\n")
+        .find((line) => line.includes("keeper.js") && line.includes(world.home));
+    const keeper = Number.parseInt(keeperOf()!, 10);
+    world.atEnd(() => process.kill(keeper) && eventually("the browser has quit", () => !keeperOf()));
+    await editor.tool("open", { url: world.site.page("<h1>Still here</h1>").url, group: "work" });
+    await editor.reload();
+    await editor.statusShows("Tabwire: 1 browser");
+    await eventually("the old window has let go", async () => !(await editor.tool("tabs")).includes("owned by"));
+    assertHas(await editor.tool("snapshot", { group: "work" }), "Still here");
+  });
+
+  it("offers every tool, returns screenshots as image parts, and saves through the workspace", async () => {
+    const offered = (await editor.api("tools")).filter((name: string) => name.startsWith("browser_"));
+    assert.deepEqual(offered.toSorted(), catalogue.map(({ name }) => name).toSorted());
+    await editor.tool("open", { url: world.site.page("<h1>Picture</h1>").url });
+    const [, image] = await editor.api("invoke", { name: "browser_screenshot", input: { path: "shots/page.png" } });
+    assert.deepEqual([image.mimeType, decode(Buffer.from(image.base64, "base64")).width], ["image/png", 1280]);
+    assert.ok(existsSync(join(world.project, "shots/page.png")));
+  });
+
+  it("passes a cancellation on to the browser", async () => {
+    const page = world.site.page(`<button id=b disabled onclick="log('hit')">Go</button>`);
+    await editor.tool("navigate", { url: page.url });
+    await assert.rejects(
+      editor.api("invoke", { name: "browser_click", input: { selector: "#b" }, cancelAfterMs: 300 }),
+      /Cancel/i,
+    );
+    await editor.tool("snapshot");
+    await page.evaluate("b.disabled = false");
+    await sleep(300);
+    assert.deepEqual(await page.seen(), []);
+  });
+
+  it("checks input and toolsets itself, logs, and can be turned off", async () => {
+    await assert.rejects(editor.tool("type", { text: 5 }), /invalid_input: text/);
+    await editor.api("configure", { key: "toolsets", value: ["page"] });
+    await assert.rejects(editor.tool("click", { ref: "e1" }), /toolset_off/);
+    await editor.runCommand("Output: Show Output Channels...");
+    await editor.page.getByPlaceholder(/output channel/i).waitFor();
+    await editor.page.keyboard.type("Tabwire");
+    await editor.page.keyboard.press("Enter");
+    await editor.page
+      .locator(".view-line", { hasText: /Hosting.the.broker/ })
+      .first()
+      .waitFor();
+    await editor.api("configure", { key: "enabled", value: false });
+    await eventually("the port is free", () =>
+      fetch(`http://127.0.0.1:${world.port}/probe`).then(
+        () => false,
+        () => true,
+      ),
+    );
+  });
+});
