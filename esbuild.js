@@ -2,7 +2,7 @@ const { cp, mkdir, readFile, rm, writeFile } = require("node:fs/promises");
 const esbuild = require("esbuild");
 const { version } = require("./package.json");
 
-const BROWSERS = { chromium: "chrome125" };
+const BROWSERS = { chromium: "chrome125", firefox: "firefox147" };
 const shared = { bundle: true, minifySyntax: true, minifyWhitespace: true, logLevel: "warning", legalComments: "eof" };
 
 function buildNode(entryPoints, options) {
@@ -31,7 +31,7 @@ async function buildBrowser(name, target) {
       ...shared,
       outdir,
       target,
-      minifyIdentifiers: false,
+      minifyIdentifiers: true,
       entryPoints: {
         background: "browser-extension/background/index.ts",
         page: "browser-extension/page/index.ts",

@@ -47,11 +47,14 @@ const steps = {
   libraries: () => installPackages(join(ROOT, "test", "fixtures", "libraries")),
   async chromium() {
     require("tsx/cjs");
-    const { findChromium } = require("../src/launcher/find.ts");
-    if (await findChromium(process.env.TABWIRE_BROWSER).catch(() => undefined)) return;
+    const { findBrowser } = require("../src/launcher/find.ts");
+    if (await findBrowser("chromium", process.env.TABWIRE_BROWSER).catch(() => undefined)) return;
     if (process.platform === "darwin") fail("a browser", "brew install --cask google-chrome");
     if (process.platform === "win32") fail("a browser", "winget install Google.Chrome");
     installWithApt("Chromium", "chromium fonts-liberation");
+  },
+  firefox() {
+    if (!onPath("firefox") && !onPath("firefox-esr")) installWithApt("Firefox", "firefox-esr");
   },
   display() {
     if (process.platform === "linux" && !onPath("Xvfb")) installWithApt("a virtual display", "xvfb xauth");

@@ -9,6 +9,7 @@ import { groups, pausedFailure } from "./groups";
 import type { Group } from "./ownership";
 import { AFTERGLOW_MS, dialogOpen, type Tab } from "./tab";
 import { Task } from "./task";
+import { unhide } from "./windows";
 
 export interface Needs {
   /** The command replaces the page, and so works on one that has crashed or is off limits. */
@@ -105,5 +106,5 @@ async function prepare(task: Task, { leavesPage }: Needs): Promise<void> {
   if (!leavesPage && tab.isCrashed)
     throw new Failure("tab_crashed", "the tab has crashed or was discarded; browser_reload brings it back");
   if (!leavesPage) await task.checkSite();
-  await tab.attach();
+  await Promise.all([tab.attach(), unhide(tab.id, tab.group)]);
 }

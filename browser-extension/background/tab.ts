@@ -8,6 +8,7 @@ import { CdpDriver } from "./drivers/cdp";
 import { ContentDriver } from "./drivers/content";
 import { hasDebugger } from "./drivers/debugger-session";
 import type { Dialog, Driver, Viewport } from "./drivers/driver";
+import { HEADLESS_VIEWPORT } from "./environment";
 import { Frames, TOP } from "./frames";
 import type { Group } from "./ownership";
 import type { PageFrame } from "./page-frame";
@@ -15,7 +16,6 @@ import { settings } from "./settings";
 
 /** What a page does this soon after a command is still put down to the agent. */
 export const AFTERGLOW_MS = 3000;
-const HEADLESS_VIEWPORT = { width: 1280, height: 720 };
 const ATTACH_MS = 5000;
 const MOST_SECRETS = 200;
 

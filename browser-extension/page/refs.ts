@@ -1,5 +1,6 @@
 import { Failure } from "../../src/protocol/failure";
 import { quote } from "../../src/protocol/wording";
+import { missingRef } from "../shared/refs";
 import { queryAll } from "./dom";
 import { isInPlace, isInRow, type Place, placeOf, withoutNumbers } from "./identity";
 import { brief, describe } from "./read/describe";
@@ -129,7 +130,7 @@ function replacementsFor(entry: Entry): Element[] {
 /** The element that a ref means now: the same one, or its only re-rendered replacement. */
 export function resolveRef(ref: string, isForAction: boolean): Element {
   const entry = entries.get(ref);
-  if (!entry) throw new Failure("unknown_ref", `${ref} is not on this page; take a new browser_snapshot`);
+  if (!entry) throw missingRef(ref, counter.next);
   const element = entry.element.deref();
   const was = `${ref} ${entry.role}${entry.name ? ` ${quote(entry.name, 60)}` : ""}`;
   const isThere = element?.isConnected === true;

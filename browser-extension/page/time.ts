@@ -23,7 +23,10 @@ export function nextTask(): Promise<unknown> {
 
 /** Resolves after the next frame. A hidden tab or an off-screen frame gets none, hence the limit. */
 export async function nextFrame(hiddenMs = 4): Promise<void> {
-  await Promise.race([new Promise(requestAnimationFrame), pause(document.hidden ? hiddenMs : 50)]);
+  await Promise.race([
+    new Promise((resolve) => requestAnimationFrame(resolve)),
+    pause(document.hidden ? hiddenMs : 50),
+  ]);
   if (document.hidden) ask("pending", true);
   await nextTask();
 }

@@ -61,5 +61,6 @@ export interface MainWorld {
   attachedRoots(): number;
   /** Whether scripts have been running by themselves just now, and so could be moving things. */
   isAnimating(): boolean;
+  reactsLate(): boolean;
   chooser(): { multiple: boolean; accept: string } | null;
 }

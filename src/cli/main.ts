@@ -4,7 +4,8 @@ import { version } from "../../package.json";
 import { Connection } from "../broker/connection";
 import type { Venue } from "../broker/host";
 import { Seat } from "../broker/seat";
-import { BROWSER_KINDS, launchBrowser, type LaunchRequest, PrivateBrowser } from "../launcher/launch";
+import { BROWSER_KINDS, type BrowserKind } from "../launcher/find";
+import { launchBrowser, PrivateBrowser } from "../launcher/launch";
 import { httpConfig, stdioConfig } from "../mcp/config";
 import { HttpEndpoint } from "../mcp/http";
 import { serveStdio } from "../mcp/stdio";
@@ -14,8 +15,6 @@ import { PairedBrowsers } from "../store/browsers";
 import { brokerPort, statePath, variable } from "../store/environment";
 import { StateFolder } from "../store/folder";
 import { storedPolicy, withEnvironment } from "../store/policy";
-
-type Kind = LaunchRequest["kind"];
 
 /** Standard output is for results, and in `mcp` for the protocol. */
 function log(message: string): void {
@@ -54,7 +53,7 @@ async function serve(): Promise<void> {
   }
 }
 
-async function mcp({ launch: kind, headless = false }: { launch?: Kind; headless?: boolean }): Promise<void> {
+async function mcp({ launch: kind, headless = false }: { launch?: BrowserKind; headless?: boolean }): Promise<void> {
   if (headless && !kind)
     throw new Failure("invalid_input", "--headless applies to a launched browser; add --launch chromium");
   const seat = takeSeat();
@@ -71,7 +70,7 @@ async function mcp({ launch: kind, headless = false }: { launch?: Kind; headless
   await Promise.all([seat.leave(), browser?.close()]);
 }
 
-async function launch(kind: Kind, { headless = false }: { headless?: boolean }): Promise<void> {
+async function launch(kind: BrowserKind, { headless = false }: { headless?: boolean }): Promise<void> {
   const venue = currentVenue();
   const stopped = interrupted();
   const browser = await launchBrowser(venue, { kind, headless, executable: variable("TABWIRE_BROWSER") });

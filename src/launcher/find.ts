@@ -3,42 +3,51 @@ import { posix, win32 } from "node:path";
 import which from "which";
 import { Failure } from "../protocol/failure";
 
-const LINUX_NAMES = [
-  "google-chrome",
-  "google-chrome-stable",
-  "chromium",
-  "chromium-browser",
-  "microsoft-edge",
-  "microsoft-edge-stable",
-  "brave-browser",
-  "brave",
-];
-const MAC_APPS = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"];
-const WINDOWS_PATHS = [
-  "Google/Chrome/Application/chrome.exe",
-  "Chromium/Application/chrome.exe",
-  "Microsoft/Edge/Application/msedge.exe",
-  "BraveSoftware/Brave-Browser/Application/brave.exe",
-];
+export const BROWSER_KINDS = ["chromium", "firefox"] as const;
+export type BrowserKind = (typeof BROWSER_KINDS)[number];
 
-/** Where Chrome, Chromium, Edge and Brave install themselves, in order of preference. */
-export function chromiumCandidates(platform: NodeJS.Platform, env: NodeJS.ProcessEnv): string[] {
+/** Where the browsers install themselves, in order of preference. */
+const INSTALLS = {
+  chromium: {
+    title: "Chrome, Chromium, Edge or Brave",
+    linux:
+      "google-chrome google-chrome-stable chromium chromium-browser microsoft-edge microsoft-edge-stable brave-browser brave",
+    mac: ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"].map(
+      (app) => `${app}.app/Contents/MacOS/${app}`,
+    ),
+    windows: [
+      "Google/Chrome/Application/chrome.exe",
+      "Chromium/Application/chrome.exe",
+      "Microsoft/Edge/Application/msedge.exe",
+      "BraveSoftware/Brave-Browser/Application/brave.exe",
+    ],
+  },
+  firefox: {
+    title: "Firefox",
+    linux: "firefox firefox-esr",
+    mac: ["Firefox.app/Contents/MacOS/firefox"],
+    windows: ["Mozilla Firefox/firefox.exe"],
+  },
+};
+
+export function candidatesFor(kind: BrowserKind, platform: NodeJS.Platform, env: NodeJS.ProcessEnv): string[] {
+  const { linux, mac, windows } = INSTALLS[kind];
   if (platform === "darwin") {
     const folders = ["/Applications", posix.join(homedir(), "Applications")];
-    return MAC_APPS.flatMap((app) => folders.map((folder) => `${folder}/${app}.app/Contents/MacOS/${app}`));
+    return mac.flatMap((path) => folders.map((folder) => posix.join(folder, path)));
   }
   if (platform === "win32") {
     const folders = [env["LOCALAPPDATA"], env["PROGRAMFILES"], env["PROGRAMFILES(X86)"]];
-    return WINDOWS_PATHS.flatMap((path) => folders.flatMap((folder) => (folder ? win32.join(folder, path) : [])));
+    return windows.flatMap((path) => folders.flatMap((folder) => (folder ? win32.join(folder, path) : [])));
   }
-  return LINUX_NAMES;
+  return linux.split(" ");
 }
 
-export async function findChromium(chosen: string | undefined): Promise<string> {
-  for (const candidate of chosen ? [chosen] : chromiumCandidates(process.platform, process.env)) {
+export async function findBrowser(kind: BrowserKind, chosen?: string): Promise<string> {
+  for (const candidate of chosen ? [chosen] : candidatesFor(kind, process.platform, process.env)) {
     const path = await which(candidate, { nothrow: true });
     if (path) return path;
   }
-  const problem = chosen ? `${chosen} is not an executable` : "Chrome, Chromium, Edge and Brave were not found";
+  const problem = chosen ? `${chosen} is not an executable` : `no ${INSTALLS[kind].title} was found`;
   throw new Failure("no_browser", `${problem}. Install one, or set TABWIRE_BROWSER to the browser's executable`);
 }

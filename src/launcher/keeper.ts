@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { messageOf } from "../protocol/failure";
 import { StateFolder } from "../store/folder";
 import { startChromium } from "./chromium";
+import { startFirefox } from "./firefox";
 import { type KeeperReport, launchRequest } from "./launch";
 import { prepareProfile } from "./profile";
 
@@ -17,7 +18,11 @@ async function keep(): Promise<void> {
   const stopped = Promise.race(endings.map((name) => once(process, name)));
   const profile = await prepareProfile(request, new StateFolder(request.statePath, () => {}), __dirname);
   try {
-    const browser = await startChromium({ ...request, ...profile, temporary: request.privateTo !== undefined });
+    const browser = await { chromium: startChromium, firefox: startFirefox }[request.kind]({
+      ...request,
+      ...profile,
+      temporary: request.privateTo !== undefined,
+    });
     await report({ browserId: profile.browserId });
     if (request.outlive || process.connected) await Promise.race([stopped, browser.exited]);
     await browser.close();

@@ -3,9 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import type { Venue } from "../broker/host";
 import { Failure } from "../protocol/failure";
-import { findChromium } from "./find";
-
-export const BROWSER_KINDS = ["chromium"] as const;
+import { BROWSER_KINDS, findBrowser } from "./find";
 
 export const launchRequest = z.object({
   kind: z.enum(BROWSER_KINDS),
@@ -38,7 +36,7 @@ export function hasDisplay(): boolean {
 }
 
 export async function launchBrowser({ port, state }: Venue, options: LaunchOptions): Promise<LaunchedBrowser> {
-  const executable = await findChromium(options.executable);
+  const executable = await findBrowser(options.kind, options.executable);
   if (!options.headless && !hasDisplay()) {
     throw new Failure("no_browser", "there is no display to show a browser on; add --headless");
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type Browser, chromium } from "playwright-core";
-import { findChromium } from "../../src/launcher/find";
+import { findBrowser } from "../../src/launcher/find";
 import { libraryPage } from "../support/libraries";
 import { Stage } from "../support/stage";
 import { OFFLINE_FLAGS } from "../support/world";
@@ -26,7 +26,7 @@ describe("roles and names, against Chromium's own accessibility tree", () => {
   let oracle: Browser;
   before(
     async () =>
-      (oracle = await chromium.launch({ executablePath: await findChromium(undefined), args: OFFLINE_FLAGS })),
+      (oracle = await chromium.launch({ executablePath: await findBrowser("chromium"), args: OFFLINE_FLAGS })),
   );
   after(() => oracle.close());
 

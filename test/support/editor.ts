@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { chromium, type Page } from "playwright-core";
 import { CODE_SERVER } from "../../scripts/setup";
-import { findChromium } from "../../src/launcher/find";
+import { findBrowser } from "../../src/launcher/find";
 import { eventually } from "./wait";
 import { freePort, OFFLINE_FLAGS, type World } from "./world";
 
@@ -47,7 +47,7 @@ export class Editor {
     const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
     const server = world.spawn(CODE_SERVER, [...folders, ...quiet, "--auth", "none", "--bind-addr", address], env);
     await eventually("VS Code is up", () => server.output().includes("listening on"), 60_000);
-    const browser = await chromium.launch({ executablePath: await findChromium(undefined), args: OFFLINE_FLAGS });
+    const browser = await chromium.launch({ executablePath: await findBrowser("chromium"), args: OFFLINE_FLAGS });
     world.atEnd(() => browser.close());
     editor.page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
     await editor.page.goto(`http://${address}/?folder=${world.project}`);

@@ -4,6 +4,7 @@ import { User } from "./user";
 import { freePort, World } from "./world";
 
 export interface StageOptions {
+  browser?: "chromium" | "firefox";
   driver?: "cdp" | "content";
   headed?: boolean;
   flags?: (world: World) => string[];
@@ -26,15 +27,25 @@ export class Stage {
   user!: User;
   readonly driver: "cdp" | "content";
 
-  constructor({ driver = "cdp", headed = false, flags }: StageOptions = {}) {
+  readonly browser: "chromium" | "firefox";
+
+  constructor({
+    browser = "chromium",
+    driver = browser === "firefox" ? "content" : "cdp",
+    headed = false,
+    flags,
+  }: StageOptions = {}) {
     this.driver = driver;
+    this.browser = browser;
     before(async () => {
       const world = (this.world = await World.create());
       this.site = world.site;
       const port = await freePort();
       await world.useBrowserFlags([`--remote-debugging-port=${port}`, ...(flags?.(world) ?? [])]);
       if (headed) await world.useDisplay();
-      this.agent = await world.agent(["--launch", "chromium", ...(headed ? [] : ["--headless"])]);
+      if (browser === "firefox") delete world.env["TABWIRE_BROWSER"];
+      this.agent = await world.agent(["--launch", browser, ...(headed ? [] : ["--headless"])]);
+      if (browser === "firefox") return;
       this.user = await User.at(port);
       world.atEnd(() => this.user.close());
       if (driver === "content") await this.user.chooseDriver(driver);

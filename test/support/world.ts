@@ -6,7 +6,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { findChromium } from "../../src/launcher/find";
+import { findBrowser } from "../../src/launcher/find";
 import { Agent } from "./agent";
 import { Site } from "./site";
 import { eventually } from "./wait";
@@ -66,7 +66,7 @@ export class World {
 
   /** Points TABWIRE_BROWSER at the real browser with extra flags. */
   async useBrowserFlags(flags: string[]): Promise<void> {
-    const words = [await findChromium(process.env["TABWIRE_BROWSER"]), ...OFFLINE_FLAGS, ...flags];
+    const words = [await findBrowser("chromium", process.env["TABWIRE_BROWSER"]), ...OFFLINE_FLAGS, ...flags];
     this.env["TABWIRE_BROWSER"] = join(this.root, "browser");
     writeFileSync(this.env["TABWIRE_BROWSER"], `#!/bin/sh\nexec ${words.map((word) => `'${word}'`).join(" ")} "$@"\n`, {
       mode: 0o755,

@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { generatedFiles } from "../../scripts/generated";
-import { chromiumCandidates } from "../../src/launcher/find";
+import { candidatesFor } from "../../src/launcher/find";
 
 describe("the project", () => {
   it("has no stale generated file", () => {
@@ -46,7 +46,7 @@ describe("the project", () => {
 
   it("looks for Chrome, Chromium, Edge and Brave on each system", () => {
     for (const platform of ["linux", "darwin", "win32"] as const) {
-      const candidates = chromiumCandidates(platform, { PROGRAMFILES: "C:\\Program Files" }).join();
+      const candidates = candidatesFor("chromium", platform, { PROGRAMFILES: "C:\\Program Files" }).join();
       for (const name of [/chrome/i, /chromium/i, /edge/i, /brave/i]) assert.match(candidates, name);
     }
   });

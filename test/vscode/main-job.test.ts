@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { chromium } from "playwright-core";
-import { findChromium } from "../../src/launcher/find";
+import { findBrowser } from "../../src/launcher/find";
 import { catalogue } from "../../src/tools/catalogue";
 import { Agent, assertHas, refOf } from "../support/agent";
 import { Editor } from "../support/editor";
@@ -37,7 +37,7 @@ describe("the packaged extension in VS Code", function () {
     const token = await editor.copied("Tabwire: Copy Pairing Token", "Pairing token copied");
 
     const browser = await chromium.launchPersistentContext(join(world.root, "own-profile"), {
-      executablePath: await findChromium(undefined),
+      executablePath: await findBrowser("chromium"),
       ignoreDefaultArgs: ["--disable-extensions"],
       args: [...OFFLINE_FLAGS, `--load-extension=${resolve("dist/browser/chromium")}`],
     });

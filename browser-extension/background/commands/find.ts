@@ -2,6 +2,7 @@ import { Failure } from "../../../src/protocol/failure";
 import { pageContent, quote } from "../../../src/protocol/wording";
 import type { Point } from "../../shared/input";
 import type { Locator } from "../../shared/page-api";
+import { missingRef } from "../../shared/refs";
 import { TOP } from "../frames";
 import type { PageFrame } from "../page-frame";
 import type { Task } from "../task";
@@ -46,20 +47,15 @@ export async function queryFrames(
 
 async function frameWithRef(task: Task, ref: string): Promise<PageFrame> {
   const [top, ...children] = await task.frames();
-  if (top && (await task.ask(top, "hasRef", ref))) return top;
+  // With nowhere else to look, the next call finds out soon enough whether the ref is there.
+  if (top && (children.length === 0 || (await task.ask(top, "hasRef", ref)))) return top;
   const asking = children.map(async (frame) =>
     (await task.peek(frame, "hasRef", ref)) ? frame : Promise.reject(new Error("not here")),
   );
   const frame = await Promise.any(asking).catch(() => undefined);
   if (frame) return frame;
   task.signal.throwIfAborted();
-  const wasIssued = Number(ref.slice(1)) < task.tab.group.nextRef;
-  throw wasIssued
-    ? new Failure(
-        "stale_ref",
-        `${ref} belongs to an earlier page or another tab. Nothing was done; take a new browser_snapshot, or pass its tabId`,
-      )
-    : new Failure("unknown_ref", `there is no ${ref}; use a ref from browser_snapshot`);
+  throw missingRef(ref, task.tab.group.nextRef);
 }
 
 async function frameWithMatch(task: Task, selector: string, patienceMs: number): Promise<PageFrame> {

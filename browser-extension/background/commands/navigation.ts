@@ -13,6 +13,7 @@ import type { Group } from "../ownership";
 import { checkSite } from "../sites";
 import type { Tab } from "../tab";
 import type { Task } from "../task";
+import { bringForward, createBlankTab } from "../windows";
 import { act } from "./action";
 import { describeArrival, followNavigation, markOf } from "./arrival";
 import { read } from "./read";
@@ -57,18 +58,6 @@ function visit(task: Task, url: string, lead: string, waitFor: string | undefine
   return travel(task, lead, waitFor, () => task.drive((driver) => driver.navigate(url)));
 }
 
-async function windowFor(group: Group): Promise<number | undefined> {
-  if (group.nativeId !== undefined) return (await browser.tabGroups.get(group.nativeId)).windowId;
-  const windows = (await browser.windows.getAll({ windowTypes: ["normal"] })).filter(({ incognito }) => !incognito);
-  return (windows.find(({ focused }) => focused) ?? windows.at(-1))?.id;
-}
-
-export async function bringForward(tabId: number): Promise<void> {
-  const { windowId } = await browser.tabs.update(tabId, { active: true });
-  if (windowId !== undefined) await browser.windows.update(windowId, { focused: true });
-}
-
-/** The tab starts blank: attaching after it has its URL would miss the page's first scripts. */
 async function newTab(group: Group): Promise<Tab> {
   if (group.tabIds.length >= limits.tabsPerGroup) {
     throw new Failure(
@@ -76,14 +65,9 @@ async function newTab(group: Group): Promise<Tab> {
       `a group may hold ${limits.tabsPerGroup} tabs; browser_close some, or use browser_navigate`,
     );
   }
-  const windowId = await windowFor(group);
-  const created =
-    windowId === undefined
-      ? (await browser.windows.create({ url: BLANK, focused: false })).tabs?.[0]
-      : await browser.tabs.create({ url: BLANK, windowId, active: false });
-  if (created?.id === undefined) throw new Failure("internal", "the browser made no tab");
-  const adding = groups.add(group, created.id);
-  Object.assign(groups.tab(created.id)?.frames ?? {}, { isNew: true });
+  const tabId = await createBlankTab(group);
+  const adding = groups.add(group, tabId);
+  Object.assign(groups.tab(tabId)?.frames ?? {}, { isNew: true });
   const tab = await adding;
   Object.assign(group, { currentTab: tab.id, loss: undefined });
   return tab;

@@ -9,8 +9,8 @@ import { groups } from "../groups";
 import type { Group } from "../ownership";
 import type { Tab } from "../tab";
 import type { Task } from "../task";
+import { bringForward } from "../windows";
 import { act } from "./action";
-import { bringForward } from "./navigation";
 import { titleLine } from "./read";
 
 const CLOSE_MS = 3000;

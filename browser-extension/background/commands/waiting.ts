@@ -2,6 +2,7 @@ import type { Params } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
 import { clip, quote } from "../../../src/protocol/wording";
 import type { Condition } from "../../shared/page-api";
+import { missingRef, wasIssued } from "../../shared/refs";
 import { PageGone } from "../page-frame";
 import type { Task } from "../task";
 
@@ -54,9 +55,8 @@ export async function wait(
     await task.sleep(ms);
     return `waited ${ms} ms`;
   }
-  if (ref !== undefined && Number(ref.slice(1)) >= task.tab.group.nextRef) {
-    throw new Failure("unknown_ref", `there is no ${ref}; use a ref from browser_snapshot`);
-  }
+  const { nextRef } = task.tab.group;
+  if (ref !== undefined && !wasIssued(ref, nextRef)) throw missingRef(ref, nextRef);
   const opposite = state === "hidden" ? "visible" : state === "detached" ? "attached" : undefined;
   const condition = {
     ref,

@@ -174,6 +174,11 @@ export class CdpDriver implements Driver {
     return [...this.loading.values()].filter(({ at }) => at >= since).map(({ url }) => url);
   }
 
+  async catchUp(): Promise<void> {
+    // Any command that the page's own thread answers comes back behind its earlier events.
+    await this.session.send("Runtime.getIsolateId").catch(() => {});
+  }
+
   detach(): Promise<void> {
     return this.session.detach();
   }

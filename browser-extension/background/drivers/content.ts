@@ -92,6 +92,8 @@ export class ContentDriver implements Driver {
     return [];
   }
 
+  async catchUp(): Promise<void> {}
+
   async detach(): Promise<void> {}
 }
 

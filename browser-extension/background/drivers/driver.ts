@@ -44,5 +44,7 @@ export interface Driver {
   setViewport(viewport: Viewport | undefined): Promise<void>;
   /** The scripts and stylesheets, requested after `since`, that are still on their way. */
   loadingSince(since: number): string[];
+  /** Resolves once every event that the page has caused so far has been heard. */
+  catchUp(): Promise<void>;
   detach(): Promise<void>;
 }

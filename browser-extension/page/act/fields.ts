@@ -136,6 +136,7 @@ export function prepareTyping(length: number, append: boolean): TypingPlan {
 /** Lets the page react to one key, and follows the focus if it was passed to the next box. */
 export async function nextBox(): Promise<void> {
   await settle(120);
+  await nextTask();
   const next = boxes.find((box) => box === focusedElement());
   if (!next || next === subject.element) return;
   subject.element = next;
@@ -143,7 +144,7 @@ export async function nextBox(): Promise<void> {
 }
 
 export async function fieldState(ref?: string): Promise<FieldState> {
-  await (subject.element && isEditor(subject.element) ? nextFrame() : nextTask());
+  if (subject.element && isEditor(subject.element)) await nextFrame();
   const field = ref === undefined ? subjectElement() : currentElementOf(ref);
   const spread = spreads.get(field) ?? [];
   const isSpread = spread.slice(1).some((box) => box.value !== "");

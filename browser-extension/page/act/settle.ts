@@ -126,18 +126,26 @@ function describePending(jobs: Job[], isLoad: boolean): string[] {
   return [...new Set(labels)].slice(0, 4);
 }
 
-/** Waits for the work that descends from the action, and for one frame after it, in which observers may start more. */
+const LATE_MARKUP = "iframe,[onscroll],[onclose],[ontoggle],[onhashchange],[onmessage],[onselect]";
+
+/** A frame is waited out unless the page has answered already, and has no way of answering later. */
+function needsGrace(watch: Watch): boolean {
+  const hasAnswered = watch.mutations > 0 || watch.isEdited;
+  if (watch.isLoad || !hasAnswered || watch.submission?.defaultPrevented === false || window !== top) return true;
+  return ask("reactsLate") !== false || document.querySelector(LATE_MARKUP) !== null;
+}
+
+/** Waits for the work that descends from the action, and then for a frame in which observers may start more. */
 export async function settle(capMs: number): Promise<Settled> {
   const watch = watched.current;
   if (!watch) return { pending: [] };
   const patience = new Patience(watch);
   let hadGrace = false;
-  await nextTask();
   for (;;) {
     if (watch.leavingFor !== undefined) return { pending: [], leavingFor: watch.leavingFor };
     const jobs = ask("pending", document.hidden) ?? [];
     const isWorking = jobs.filter((job) => patience.awaits(job)).length > 0 || isAnimating(watch);
-    if ((!isWorking && hadGrace) || patience.elapsed > capMs || watch.isStopped)
+    if ((!isWorking && (hadGrace || !needsGrace(watch))) || patience.elapsed > capMs || watch.isStopped)
       return { pending: describePending(jobs, watch.isLoad) };
     hadGrace = !isWorking;
     if (hadGrace) await nextFrame();

@@ -35,6 +35,9 @@ export class Watch {
   mutations = 0;
   mutatedAt = 0;
   isRestructured = false;
+  isEdited = false;
+  /** Unless it is cancelled, the form starts its navigation in a later task. */
+  submission: Event | undefined;
 
   /** Blocks that were too far away to be read. */
   private readonly unread = new Set<Element>();
@@ -56,7 +59,10 @@ export class Watch {
     }
     const { signal } = this.stopping;
     addEventListener(PROGRESS, () => this.changes.notify(), { signal, capture: true });
-    globalThis.navigation?.addEventListener("navigate", (event) => this.noteNavigation(event), { signal });
+    addEventListener("input", () => (this.isEdited = true), { signal, capture: true });
+    for (const root of [window, ...this.roots])
+      root.addEventListener("submit", (event) => (this.submission = event), { signal, capture: true });
+    window.navigation?.addEventListener("navigate", (event) => this.noteNavigation(event), { signal });
   }
 
   animations(): Animation[] {

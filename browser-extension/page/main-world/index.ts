@@ -1,6 +1,7 @@
 import { ANSWER, ASK, type MainWorld } from "../../shared/main-world";
 import { jobs, setLive } from "./causes";
 import { mark, noteListeners } from "./listeners";
+import { noteObservers, reactsLate } from "./observers";
 import { listen, patch } from "./patch";
 import { collectProblems, problems } from "./problems";
 import { interceptPrompts, prompts } from "./prompts";
@@ -37,6 +38,7 @@ const api: MainWorld = {
   mark,
   attachedRoots: () => attachedRoots,
   isAnimating,
+  reactsLate,
   chooser: () => (prompts.chooser ? { multiple: prompts.chooser.multiple, accept: prompts.chooser.accept } : null),
 };
 
@@ -57,5 +59,6 @@ if (dispatchEvent(new Event(ASK, { cancelable: true }))) {
   followRequests();
   collectProblems();
   noteListeners();
+  noteObservers();
   interceptPrompts();
 }

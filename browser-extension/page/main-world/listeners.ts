@@ -1,4 +1,5 @@
 import { type Interest, MARK } from "../../shared/main-world";
+import { noteListenerType } from "./observers";
 import { patch, patchSetter } from "./patch";
 
 const INTERESTS = new Map<string, Interest>([
@@ -92,6 +93,7 @@ export function mark(): { globalKeys: boolean } {
 export function noteListeners(): void {
   patch(EventTarget.prototype, "addEventListener", (proceed, args, target) => {
     if (args[1]) note(target, args[0]);
+    noteListenerType(target, args[0]);
     proceed(...args);
   });
   for (const type of INTERESTS.keys()) {

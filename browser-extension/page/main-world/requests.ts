@@ -109,8 +109,24 @@ function followChannels(): void {
       followUntil(reader, ["loadend"]);
     });
   }
-  for (const name of ["text", "arrayBuffer"] as const) {
-    patch(Blob.prototype, name, (proceed, args) => followPromise<unknown>(proceed(...args), "reading a file"));
+}
+
+/** Browser services that answer with a promise. Some exist only on secure pages. */
+const SERVICES = {
+  Blob: "text arrayBuffer",
+  Clipboard: "writeText write readText",
+  SubtleCrypto: "digest encrypt decrypt sign verify importKey generateKey deriveKey deriveBits",
+  Scheduler: "postTask yield",
+  Cache: "match put",
+  CacheStorage: "open match",
+  HTMLImageElement: "decode",
+};
+
+function followServices(): void {
+  for (const [service, names] of Object.entries(SERVICES)) {
+    const prototype: Record<string, () => Promise<unknown>> = Reflect.get(window, service)?.prototype ?? {};
+    for (const name of names.split(" "))
+      patch(prototype, name, (proceed, args) => followPromise(proceed(...args), `a call to ${service}.${name}`));
   }
 }
 
@@ -118,4 +134,5 @@ export function followRequests(): void {
   followFetch();
   followXhr();
   followChannels();
+  followServices();
 }

@@ -42,7 +42,7 @@ export function tellingSuite(stage: Stage): void {
   }
 
   it("waits for a transition", async () => {
-    const panel = `<div id=panel style="opacity:0;transition:opacity .3s" ontransitionend="done()">Panel</div>`;
+    const panel = `<div id=panel style="opacity:0;transition:opacity .3s">Panel</div><script>panel.addEventListener("transitionend", done)</script>`;
     assertHas(await clickOn("panel.style.opacity = 1", panel), "+ Finished", "+ Panel");
   });
 

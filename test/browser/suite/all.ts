@@ -1,0 +1,23 @@
+import type { Stage } from "../../support/stage";
+import { landingSuite } from "./landing";
+import { librariesSuite } from "./libraries";
+import { navigationSuite } from "./navigation";
+import { readingSuite } from "./reading";
+import { screenshotSuite } from "./screenshots";
+import { snapshotSuite } from "./snapshot";
+import { tellingSuite } from "./telling";
+import { typingSuite } from "./typing";
+
+export function seeingSuites(stage: Stage): void {
+  describe("snapshots", () => snapshotSuite(stage));
+  describe("reading", () => readingSuite(stage));
+  describe("screenshots", () => screenshotSuite(stage));
+}
+
+export function actingSuites(stage: Stage): void {
+  describe("navigation", () => navigationSuite(stage));
+  describe("landing", () => landingSuite(stage));
+  describe("typing", () => typingSuite(stage));
+  describe("telling", () => tellingSuite(stage));
+  describe("libraries", () => librariesSuite(stage));
+}
