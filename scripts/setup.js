@@ -57,7 +57,8 @@ const steps = {
     if (!onPath("firefox") && !onPath("firefox-esr")) installWithApt("Firefox", "firefox-esr");
   },
   display() {
-    if (process.platform === "linux" && !onPath("Xvfb")) installWithApt("a virtual display", "xvfb xauth");
+    if (process.platform === "linux" && !(onPath("Xvfb") && onPath("xdotool")))
+      installWithApt("a virtual display", "xvfb xauth xdotool");
   },
   vscode() {
     const command = `micromamba create -y -q -p "${join(CACHE, "code-server")}" -c conda-forge code-server`;

@@ -5,9 +5,17 @@ import { hookEarly } from "./early-hook";
 import { TOP } from "./frames";
 import { groups } from "./groups";
 import { notePopup } from "./popups";
+import { recordGroups } from "./restore";
 
 /** The errors, in Chromium and Firefox, of a navigation that ends without a page. */
 const ABANDONED = /ERR_ABORTED|2152398850|2153578528|NS_BINDING_ABORTED|NS_ERROR_ABORT/;
+
+const FIREFOX_ERRORS: Record<string, string> = {
+  2152398861: "NS_ERROR_CONNECTION_REFUSED",
+  2152398862: "NS_ERROR_NET_TIMEOUT",
+  2152398868: "NS_ERROR_NET_RESET",
+  2152398878: "NS_ERROR_UNKNOWN_HOST",
+};
 
 /** Listeners must be added at once to wake the worker, but run only when `loaded`, and in order. */
 export function listenToBrowser(loaded: Promise<unknown>): void {
@@ -42,7 +50,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
       const error = "error" in details ? String(details.error) : "";
       const frames = groups.tab(details.tabId)?.frames;
       if (ABANDONED.test(error)) frames?.noteAbandoned(details.frameId, details.url);
-      else frames?.noteArrival(details.frameId, details.url, error);
+      else frames?.noteArrival(details.frameId, details.url, FIREFOX_ERRORS[error.replace(/\D/g, "")] ?? error);
     }),
   );
   for (const event of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
@@ -55,8 +63,15 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
   webNavigation.onCreatedNavigationTarget.addListener(later(({ sourceTabId, tabId }) => notePopup(sourceTabId, tabId)));
 
   tabs.onRemoved.addListener(later((tabId) => groups.drop(tabId, "closed")));
-  tabs.onUpdated.addListener(later((tabId, change) => ("groupId" in change ? groups.noteRegrouped(tabId) : undefined)));
+  tabs.onUpdated.addListener(
+    later(async (tabId, change) => {
+      if (change.discarded) groups.tab(tabId)?.noteCrash();
+      if (change.url && groups.tab(tabId)) recordGroups();
+      if ("groupId" in change) await groups.noteRegrouped(tabId);
+    }),
+  );
   browser.tabGroups.onRemoved.addListener(later(({ id }) => groups.noteNativeRemoved(id)));
+  tabs.onReplaced.addListener(later((newId, oldId) => groups.replace(oldId, newId)));
   tabs.onActivated.addListener(later(({ windowId, tabId }) => attention.noteActivated(windowId, tabId)));
   windows.onFocusChanged.addListener(later((windowId) => attention.noteFocused(windowId)));
   windows.onRemoved.addListener(later((windowId) => attention.noteWindowClosed(windowId)));

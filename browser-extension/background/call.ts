@@ -7,7 +7,7 @@ import { joinLines, quote } from "../../src/protocol/wording";
 import { TOP } from "./frames";
 import { groups, pausedFailure } from "./groups";
 import type { Group } from "./ownership";
-import { AFTERGLOW_MS, dialogOpen, type Tab } from "./tab";
+import { AFTERGLOW_MS, crashed, dialogOpen, type Tab } from "./tab";
 import { Task } from "./task";
 import { unhide } from "./windows";
 
@@ -102,9 +102,16 @@ export class Call {
 
 async function prepare(task: Task, { leavesPage }: Needs): Promise<void> {
   const { tab } = task;
-  if (tab.url === undefined) tab.frames.noteShift(TOP, (await browser.tabs.get(tab.id)).url ?? "");
-  if (!leavesPage && tab.isCrashed)
-    throw new Failure("tab_crashed", "the tab has crashed or was discarded; browser_reload brings it back");
+  if (tab.url === undefined) {
+    const { url = "", discarded = false, status } = await browser.tabs.get(tab.id);
+    tab.frames.noteShift(TOP, url);
+    tab.isCrashed ||= discarded || status === "unloaded";
+  }
+  if (!leavesPage && tab.isCrashed) throw crashed();
+  // A tab that a page has just opened is blank only until its first page arrives.
+  if (!leavesPage && task.isBlank)
+    await task.until(() => tab.frames.journey(TOP).pending === undefined, task.remainingMs / 2);
   if (!leavesPage) await task.checkSite();
-  await Promise.all([tab.attach(), unhide(tab.id, tab.group)]);
+  // There is no page to attach to until it has been loaded again.
+  if (!tab.isCrashed) await Promise.all([tab.attach(), unhide(tab.id, tab.group)]);
 }

@@ -1,30 +1,20 @@
 import { commandParams, isMethod, type Method, type Params } from "../../src/protocol/commands";
 import { Failure } from "../../src/protocol/failure";
 import type { Agent, FrameOf, Outcome, Reply } from "../../src/protocol/frames";
-import { unlessAborted } from "../../src/protocol/timing";
+import { unlessAborted, within } from "../../src/protocol/timing";
 import { quote } from "../../src/protocol/wording";
 import { maskUrls, maskValues } from "../shared/secrets";
 import { Call } from "./call";
 import { batch } from "./commands/batch";
 import { handlers } from "./commands/index";
 import { groups } from "./groups";
+import { restoreGroups } from "./restore";
+import { type Run, Runs } from "./runs";
 
-/** Results wait this long for a resend, within a total size that a few screenshots cannot blow up. */
-const KEEP_MS = 15_000;
-const KEEP_CHARACTERS = 32_000_000;
 /** A command's own handler gets this long after the deadline to say how far it got. */
 const WIND_DOWN_MS = 200;
 
-interface Run {
-  outcome: Promise<Outcome>;
-  cancel(): void;
-}
-
-const runs = new Map<string, Run>();
-const kept = new Map<string, { size: number; until: number; sentAt: number }>();
-let keptSize = 0;
-/** Any command first sent before this may have run without being remembered. */
-let forgottenBefore = Date.now();
+export const runs = new Runs();
 
 function dispatch<M extends Method>(method: M, params: Params<M>, call: Call): Promise<Reply> {
   const all: { [K in Method]: (params: Params<K>, call: Call) => Promise<Reply> } = {
@@ -48,6 +38,7 @@ async function run(call: Call, { method, params }: FrameOf<"command">): Promise<
   const giveUp = new AbortController();
   call.signal.addEventListener("abort", () => setTimeout(() => giveUp.abort(call.signal.reason), WIND_DOWN_MS));
   try {
+    await restoreGroups();
     const reply = await unlessAborted(giveUp.signal, perform(method, params, call));
     return { reply: { ...reply, text: masked(reply.text) } };
   } catch (error) {
@@ -59,34 +50,35 @@ async function run(call: Call, { method, params }: FrameOf<"command">): Promise<
   }
 }
 
-function keep(key: string, outcome: Outcome, sentAt: number): void {
-  const size =
-    "reply" in outcome
-      ? outcome.reply.text.length + (outcome.reply.images ?? []).reduce((sum, { base64 }) => sum + base64.length, 0)
-      : 0;
-  kept.set(key, { size, until: Date.now() + KEEP_MS, sentAt });
-  keptSize += size;
-  for (const [oldKey, old] of kept) {
-    if (oldKey === key || (old.until > Date.now() && keptSize <= KEEP_CHARACTERS)) break;
-    kept.delete(oldKey);
-    runs.delete(oldKey);
-    keptSize -= old.size;
-    forgottenBefore = Math.max(forgottenBefore, old.sentAt + 1);
-  }
+/** Puts the outcome of calls that were lost with their host in front of the agent's next reply. */
+async function withOrphans(orphans: Run[], outcome: Outcome): Promise<Outcome> {
+  if (orphans.length === 0) return outcome;
+  const accounts = orphans.map(async ({ method, outcome: ending }) => {
+    const ended = await within(WIND_DOWN_MS, ending);
+    const account = !ended
+      ? "is still running"
+      : "error" in ended
+        ? `failed: ${ended.error.code}: ${ended.error.message}`
+        : `did run:\n${ended.reply.text}`;
+    return `Your earlier browser_${method} call lost its connection. It ${account}`;
+  });
+  const lead = `${(await Promise.all(accounts)).join("\n")}\nThis call:`;
+  if ("error" in outcome) return { error: { ...outcome.error, message: `${lead} ${outcome.error.message}` } };
+  return { reply: { ...outcome.reply, text: `${lead}\n${outcome.reply.text}` } };
 }
 
 /** Runs a command once, however often it is sent. */
 export async function execute(frame: FrameOf<"command">, agent: Agent): Promise<Outcome> {
-  const key = `${agent.id} ${frame.id}`;
-  const known = runs.get(key);
+  const { id, method, firstSentAt, deadline } = frame;
+  const known = runs.find(agent.id, id);
   if (known) return known.outcome;
-  const now = Date.now();
-  if (frame.firstSentAt !== undefined && frame.firstSentAt < forgottenBefore) {
+  const receivedAt = Date.now();
+  if (firstSentAt !== undefined && runs.mayHaveForgotten(firstSentAt)) {
     const message =
       "the browser extension restarted during the call, which may or may not have run; look at the page before repeating it";
     return { error: { code: "outcome_unknown", message } };
   }
-  if (now >= frame.deadline)
+  if (receivedAt >= deadline)
     return { error: { code: "timeout", message: "the call reached the browser too late, and was not run" } };
 
   const stopper = new AbortController();
@@ -94,15 +86,17 @@ export async function execute(frame: FrameOf<"command">, agent: Agent): Promise<
     "timeout",
     "the page did not respond in time. It may be busy; try browser_snapshot or browser_reload",
   );
-  const timer = setTimeout(() => stopper.abort(late), frame.deadline - now);
-  const outcome = run(new Call(agent, stopper.signal, frame.deadline), frame);
-  runs.set(key, { outcome, cancel: () => stopper.abort(new Failure("cancelled", "the call was cancelled")) });
-  const result = await outcome;
-  clearTimeout(timer);
-  keep(key, result, now);
-  return result;
-}
-
-export function cancel(agentId: string, id: string): void {
-  runs.get(`${agentId} ${id}`)?.cancel();
+  const timer = setTimeout(() => stopper.abort(late), deadline - receivedAt);
+  const orphans = firstSentAt === undefined ? runs.takeOrphans(agent.id) : [];
+  const outcome = run(new Call(agent, stopper.signal, deadline), frame)
+    .then((own) => withOrphans(orphans, own))
+    .finally(() => clearTimeout(timer));
+  runs.add(id, {
+    agent,
+    method,
+    receivedAt,
+    outcome,
+    cancel: () => stopper.abort(new Failure("cancelled", "the call was cancelled")),
+  });
+  return outcome;
 }

@@ -3,10 +3,11 @@ import { Failure } from "../../src/protocol/failure";
 import type { GroupSummary } from "../../src/protocol/frames";
 import { quote } from "../../src/protocol/wording";
 import { GRACE_MS, type Group, Ownership } from "./ownership";
-import { Tab } from "./tab";
+import { crashed, Tab } from "./tab";
 
 const COLOURS = ["purple", "blue", "cyan", "green", "orange", "pink", "red", "yellow"] as const;
 const NO_GROUP = -1;
+const RECONNECT_MS = 500;
 /** Ref numbers are stored this far ahead, so that a restarted worker reuses none and few commands have to write. */
 const REF_MARGIN = 200;
 
@@ -30,14 +31,32 @@ class Groups {
   private committed = "";
   private grouping: Promise<unknown> = Promise.resolve();
 
-  /** Session storage ends with the browser, as tab ids do. */
-  async load(): Promise<void> {
+  /** Session storage ends with the browser, as tab ids do. Resolves to whether the browser has only just started. */
+  async load(): Promise<boolean> {
     const { groups } = await browser.storage.session.get("groups");
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- written by this same code in this browser session
     this.ownership.groups = (groups ?? []) as Group[];
     const open = new Set((await browser.tabs.query({})).map(({ id }) => id));
     for (const tabId of this.ownership.groups.flatMap(({ tabIds }) => tabIds))
       if (!open.has(tabId)) this.drop(tabId, "closed");
+    return groups === undefined;
+  }
+
+  /** A ref number that the group has not reached. */
+  refCeiling(group: Group): number {
+    if (group.nextRef >= (this.storedRefs.get(group) ?? 0)) this.storedRefs.set(group, group.nextRef + REF_MARGIN);
+    return this.storedRefs.get(group) ?? 0;
+  }
+
+  /** Discarding a tab gives it a new id. */
+  replace(oldId: number, newId: number): void {
+    const group = this.ownership.holding(oldId);
+    if (!group) return;
+    this.tabs.get(oldId)?.interrupt(crashed());
+    this.tabs.delete(oldId);
+    group.tabIds = group.tabIds.map((id) => (id === oldId ? newId : id));
+    if (group.currentTab === oldId) group.currentTab = newId;
+    void this.commit();
   }
 
   /** The tab's controller, if it is in a group. */
@@ -61,13 +80,10 @@ class Groups {
   /** Stores and announces the groups if anything about them has changed. */
   async commit(): Promise<void> {
     const { groups } = this.ownership;
-    for (const group of groups) {
-      if (group.nextRef >= (this.storedRefs.get(group) ?? 0)) this.storedRefs.set(group, group.nextRef + REF_MARGIN);
-    }
     // The time of use is rounded, or every command would write.
     const record = groups.map((group) => ({
       ...group,
-      nextRef: this.storedRefs.get(group),
+      nextRef: this.refCeiling(group),
       usedAt: Math.ceil(group.usedAt / 60_000) * 60_000,
     }));
     const text = JSON.stringify(record);
@@ -143,11 +159,11 @@ class Groups {
   attend(agentIds: string[]): void {
     for (const group of this.ownership.attend(agentIds, Date.now())) {
       setTimeout(() => this.sweep(), GRACE_MS + 50);
-      // Guests are absent for a moment after each change of host, with their commands still running.
-      setTimeout(
-        () => group.absentSince !== undefined && this.detach(group, new Failure("cancelled", "its agent left")),
-        500,
-      );
+      // Guests are absent for a moment after each change of host, and their commands run on until the grace is over.
+      setTimeout(() => {
+        const tabs = group.absentSince === undefined ? [] : group.tabIds.flatMap((tabId) => this.tabs.get(tabId) ?? []);
+        for (const tab of tabs) if (tab.drivenUntil !== Infinity && !tab.dialog) void tab.detach();
+      }, RECONNECT_MS);
     }
   }
 

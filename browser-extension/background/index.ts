@@ -3,10 +3,11 @@ import type { BrowserState, Frame } from "../../src/protocol/frames";
 import { attention } from "./attention";
 import { listenToBrowser } from "./browser-events";
 import { PRODUCT } from "./environment";
-import { cancel, execute } from "./executor";
+import { execute, runs } from "./executor";
 import { groups } from "./groups";
 import { Link } from "./link";
 import { PopupServer } from "./popup-server";
+import { loadRecord, recordGroups } from "./restore";
 import { loadSettings, settings } from "./settings";
 
 function describe(): BrowserState {
@@ -22,7 +23,7 @@ function receive(frame: Frame): void {
   if (frame.type === "command" && frame.agent) {
     const { id, agent } = frame;
     void execute(frame, agent).then((outcome) => link.send({ type: "result", id, agentId: agent.id, outcome }));
-  } else if (frame.type === "cancel" && frame.agentId) cancel(frame.agentId, frame.id);
+  } else if (frame.type === "cancel" && frame.agentId) runs.find(frame.agentId, frame.id)?.cancel();
   else if (frame.type === "event" && frame.event.name === "presence") groups.attend(frame.event.agentIds);
   else if (frame.type === "release") {
     for (const group of groups.ownership.groups) if (group.owner?.id === frame.agentId) groups.ownership.release(group);
@@ -36,19 +37,27 @@ function announce(): void {
 }
 
 const link = new Link(describe, receive);
-const loaded = Promise.all([loadSettings(), groups.load(), attention.load()]);
+const loaded = Promise.all([loadSettings(), groups.load().then(loadRecord), attention.load()]);
 const popups = new PopupServer(link, loaded);
 
-groups.onChange = attention.onFocus = announce;
+attention.onFocus = announce;
+groups.onChange = () => {
+  announce();
+  recordGroups();
+};
 link.onStatus = () => {
   // With no broker there are no agents either.
   if (link.status.state === "connected") announce();
-  else groups.attend([]);
+  else {
+    groups.attend([]);
+    runs.noteHostLost();
+  }
   popups.showStatus();
 };
 listenToBrowser(loaded);
 
 // These wake a worker that the browser has stopped, or has not started yet.
+browser.runtime.onMessage.addListener(() => {});
 browser.runtime.onStartup.addListener(() => {});
 browser.alarms.onAlarm.addListener(() => void loaded.then(() => groups.sweep()));
 void browser.alarms.create("revive", { periodInMinutes: 0.5 });

@@ -26,6 +26,10 @@ export function dialogOpen({ type, message }: Dialog): Failure {
   );
 }
 
+export function crashed(): Failure {
+  return new Failure("tab_crashed", "the tab has crashed, or the browser unloaded it; browser_reload brings it back");
+}
+
 /** A tab under an agent's control: its queue, its driver, and what is remembered between commands. */
 export class Tab {
   readonly frames: Frames;
@@ -68,6 +72,13 @@ export class Tab {
         for (const secret of secrets) this.noteSecret(secret);
       },
     });
+  }
+
+  noteCrash(): void {
+    this.isCrashed = true;
+    this.dialog = undefined;
+    this.interrupt(crashed());
+    this.frames.disconnect();
   }
 
   noteSecret(secret: string): void {
@@ -121,10 +132,7 @@ export class Tab {
         this.dialog = dialog;
         if (dialog) this.interrupt(dialogOpen(dialog));
       },
-      crashed: () => {
-        this.isCrashed = true;
-        this.interrupt(new Failure("tab_crashed", "the tab crashed; browser_reload brings it back"));
-      },
+      crashed: () => this.noteCrash(),
       lost: (byUser) => this.loseDebugger(byUser),
       loads: () => this.frames.changes.notify(),
     });

@@ -59,6 +59,8 @@ function serve(port: chrome.runtime.Port): void {
     isOpen = false;
     subject.aborts++;
     end();
+    // If the browser has stopped the worker, any message starts it again.
+    if (chrome.runtime?.id) chrome.runtime.sendMessage("wake", () => void chrome.runtime.lastError);
   });
 }
 

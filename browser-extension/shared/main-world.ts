@@ -1,3 +1,5 @@
+import type { UploadFile } from "../../src/protocol/commands";
+
 /** The contract between the page engine and the module in the page's own world. They talk through DOM events. */
 
 export const ASK = "tabwire:ask";
@@ -6,7 +8,6 @@ export const ANSWER = "tabwire:answer";
 export const PROGRESS = "tabwire:progress";
 /** Dispatched at an element, which is the one way to pass an element between worlds. */
 export const MARK = "tabwire:mark";
-export const FILES = "tabwire:files";
 
 /** The label of a read from a stream, which repeats without being a poll. */
 export const STREAM = "a streamed response";
@@ -62,5 +63,6 @@ export interface MainWorld {
   /** Whether scripts have been running by themselves just now, and so could be moving things. */
   isAnimating(): boolean;
   reactsLate(): boolean;
+  giveFiles(files: UploadFile[]): void;
   chooser(): { multiple: boolean; accept: string } | null;
 }

@@ -91,6 +91,8 @@ export interface TypingPlan {
   hearsKeys: boolean;
   /** One of the boxes of a code, in which Backspace would move to the box before. */
   isBoxed: boolean;
+  /** Email and number fields have no caret that a script can place, so appending means typing all of it again. */
+  hasCaret: boolean;
   before: string;
   secret: boolean;
 }

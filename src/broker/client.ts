@@ -3,6 +3,7 @@ import { Failure } from "../protocol/failure";
 import type { Agent, BrowserEntry, Outcome, Reply } from "../protocol/frames";
 import { randomHex } from "../protocol/keys";
 import { limits } from "../protocol/limits";
+import { quote } from "../protocol/wording";
 import { type Access, Connection } from "./connection";
 import { chooseBrowser, holderOf } from "./routing";
 
@@ -56,18 +57,22 @@ export class BrokerClient {
   }
 
   async call(command: Command, options: CallOptions): Promise<Reply> {
-    if (this.outcomes.size >= limits.pendingCalls) {
-      throw new Failure("too_large", `${limits.pendingCalls} calls are already pending; wait for their replies`);
-    }
-    const id = randomHex(12);
-    this.outcomes.set(id, undefined);
-    try {
-      const outcome = await this.deliver(id, await this.route(command.params, options), command, options);
-      if ("error" in outcome) throw Failure.revive(outcome.error);
-      return outcome.reply;
-    } finally {
-      this.outcomes.delete(id);
-    }
+    const { browser, isGuess } = await this.route(command.params, options);
+    const reply = await this.callIn(browser, command, options);
+    const choice = `That is in ${quote(browser.label)}, the browser that the user focused last; target on browser_open picks another.`;
+    return isGuess ? { ...reply, text: `${reply.text}\n${choice}` } : reply;
+  }
+
+  /** For a command about all of the agent's groups, which may be in several browsers. */
+  async callEverywhere(command: Command, options: CallOptions): Promise<Reply> {
+    const holders = (await this.browsers(options)).filter(({ groups }) => groups.length > 0);
+    const [only, another] = holders;
+    if (!only) return this.callIn((await this.route({}, options)).browser, command, options);
+    if (!another) return this.callIn(only, command, options);
+    const parts = holders.map(
+      async (browser) => `In ${quote(browser.label)}:\n${(await this.callIn(browser, command, options)).text}`,
+    );
+    return { text: (await Promise.all(parts)).join("\n") };
   }
 
   /** Leaves for good: the agent's groups are released and their tabs stay. */
@@ -80,16 +85,35 @@ export class BrokerClient {
     return this.connection.close();
   }
 
-  private async route(address: Address, options: CallOptions): Promise<string> {
+  private async callIn(browser: BrowserEntry, command: Command, options: CallOptions): Promise<Reply> {
+    if (this.outcomes.size >= limits.pendingCalls) {
+      throw new Failure("too_large", `${limits.pendingCalls} calls are already pending; wait for their replies`);
+    }
+    const id = randomHex(12);
+    this.outcomes.set(id, undefined);
+    try {
+      const outcome = await this.deliver(id, browser.id, command, options);
+      if ("error" in outcome) throw Failure.revive(outcome.error);
+      return outcome.reply;
+    } finally {
+      this.outcomes.delete(id);
+    }
+  }
+
+  private async route(address: Address, options: CallOptions): Promise<{ browser: BrowserEntry; isGuess: boolean }> {
     const holder = holderOf([...this.seen.values()], this.agent.id, address);
     if (holder) {
       const patience = Math.min(RETURN_MS, options.deadline - Date.now());
       const isBack = await this.connection.changes.until(() => this.linkOf(holder.id), patience, options.signal);
       if (!isBack && this.connection.online) this.seen.delete(holder.id);
     }
-    const browser = chooseBrowser(await this.browsers(options), this.agent.id, address);
+    const browsers = await this.browsers(options);
+    const browser = chooseBrowser(browsers, this.agent.id, address);
     if (!browser) throw new Failure("no_browser", NO_BROWSER);
-    return browser.id;
+    return {
+      browser,
+      isGuess: browsers.length > 1 && address.target === undefined && !holderOf(browsers, this.agent.id, address),
+    };
   }
 
   private async deliver(id: string, browserId: string, command: Command, options: CallOptions): Promise<Outcome> {

@@ -39,6 +39,19 @@ async function readBody(request: IncomingMessage): Promise<string | undefined> {
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
+/**
+ * Holds a stream's headers back until it has something to say. If this process dies meanwhile the client's request
+ * then fails at once, where a stream that had begun would leave it waiting for its own time-out.
+ */
+async function onceStarted(response: Response): Promise<Response> {
+  if (!response.body) return response;
+  const [peeked, whole] = response.body.tee();
+  const reader = peeked.getReader();
+  await reader.read();
+  void reader.cancel();
+  return new Response(whole, response);
+}
+
 /** MCP over Streamable HTTP. Each session is one agent, recorded in the state folder so that any host can go on with it. */
 export class HttpEndpoint implements McpEndpoint {
   private readonly sessions = new Map<string, Promise<Session | undefined>>();
@@ -78,7 +91,8 @@ export class HttpEndpoint implements McpEndpoint {
       return rpcError(404, "This session has ended. Send a new initialize request.");
     }
     session.idle.refresh();
-    return session.transport.handleRequest(request, { parsedBody });
+    const response = await session.transport.handleRequest(request, { parsedBody });
+    return request.method === "POST" ? onceStarted(response) : response;
   }
 
   private async begin(initialize: InitializeRequest): Promise<Session> {

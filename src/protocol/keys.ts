@@ -35,6 +35,10 @@ export function pairingId(secret: string): Promise<string> {
   return derive(secret, "tabwire pairing id", "", 64);
 }
 
+export async function fingerprint(text: string): Promise<string> {
+  return toHex(await crypto.subtle.digest("SHA-256", encoder.encode(text)));
+}
+
 /** Salted with the handshake, so a token that leaks after its use does not give the key. */
 export function browserKey(secret: string, transcript: Transcript): Promise<string> {
   return derive(secret, "tabwire browser key", digestOf(transcript), 256);

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { commandParams } from "../protocol/commands";
 import { limits } from "../protocol/limits";
 import { batchTool } from "./batch";
-import { relay, tool } from "./tool";
+import { relay, survey, tool } from "./tool";
 
 const browses = { toolset: "control", effect: "browse" } as const;
 const acts = { toolset: "control", effect: "act" } as const;
@@ -87,7 +87,7 @@ export const controlTools = [
     description: "Make a tab current and show it to the user (unless focus is false).",
   }),
   relay("close", { ...acts, title: "Close a tab", description: "Close a tab, or all of the group." }),
-  relay("release", {
+  survey("release", {
     ...browses,
     title: "Release tabs",
     description: "Hand your groups back to the user; their tabs stay open.",

@@ -4,7 +4,7 @@ import { commandParams } from "../protocol/commands";
 import { Failure } from "../protocol/failure";
 import type { BrowserEntry } from "../protocol/frames";
 import { count, quote } from "../protocol/wording";
-import { relay, tool } from "./tool";
+import { relay, survey, tool } from "./tool";
 
 const reads = { toolset: "page", effect: "read" } as const;
 
@@ -74,7 +74,7 @@ export const pageTools = [
       };
     },
   }),
-  relay("tabs", { ...reads, title: "List tabs", description: "List your groups and their tabs." }),
+  survey("tabs", { ...reads, title: "List tabs", description: "List your groups and their tabs." }),
   tool("targets", {
     ...reads,
     title: "List browsers",

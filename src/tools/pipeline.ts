@@ -36,7 +36,9 @@ export class Pipeline {
       };
       const plan = await context.plan(name, input);
       context.deadline += plan.extraMs ?? 0;
-      const reply = plan.command ? await this.client.call(plan.command, context) : { text: "" };
+      const reply = plan.command
+        ? await this.client[plan.everywhere ? "callEverywhere" : "call"](plan.command, context)
+        : { text: "" };
       return { ...((await plan.finish?.(reply)) ?? reply), isError: false };
     } catch (error) {
       const failure = signal.aborted ? new Failure("cancelled", "the call was cancelled") : Failure.from(error);

@@ -17,6 +17,8 @@ export interface ToolContext extends CallOptions {
 export interface Plan {
   command?: Command;
   finish?(reply: Reply): Promise<Reply>;
+  /** The command concerns every browser in which there are groups. */
+  everywhere?: boolean;
   /** Time that the call needs on top of the usual limit. */
   extraMs?: number;
 }
@@ -73,6 +75,16 @@ export function tool<Schema extends z.ZodObject>(
       return declaration.plan(parsed.data, context);
     },
   };
+}
+
+/** A tool about one group, or else about all of the agent's. */
+export function survey(method: "tabs" | "release", declaration: Declaration): Tool {
+  const input = commandParams[method];
+  return tool(method, {
+    ...declaration,
+    input,
+    plan: (params) => ({ command: { method, params }, everywhere: params.group === undefined }),
+  });
 }
 
 /** A tool whose input goes to the browser as it is. */

@@ -1,41 +1,21 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { WebSocketServer } from "ws";
 import { assertHas } from "../support/agent";
-import { User } from "../support/user";
+import { ownBrowser } from "../support/user";
 import { eventually, sleep } from "../support/wait";
-import { freePort, stop, World } from "../support/world";
+import { stop, World } from "../support/world";
 
 describe("pairing the user's own browser", () => {
   let world: World;
   beforeEach(async () => (world = await World.create()));
   afterEach(() => world.end());
 
-  async function ownBrowser(profile: string, ...flags: string[]): Promise<User & { quit(): Promise<unknown> }> {
-    const port = await freePort();
-    const own = [
-      `--user-data-dir=${join(world.root, profile)}`,
-      `--remote-debugging-port=${port}`,
-      `--load-extension=${resolve("dist/browser/chromium")}`,
-    ];
-    const root = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-    const child = spawn(world.env["TABWIRE_BROWSER"]!, ["--headless", ...root, ...own, ...flags, "about:blank"], {
-      env: world.env,
-      stdio: "ignore",
-    });
-    world.atEnd(() => stop(child));
-    const user = await User.at(port);
-    return Object.assign(user, {
-      quit: () => Promise.race([user.send("Browser.close"), sleep(1000)]).then(() => stop(child)),
-    });
-  }
-
   it("takes a token once, tells each kind of bad token apart, and follows the live socket", async () => {
-    const [first, second] = [await ownBrowser("first"), await ownBrowser("second")];
+    const [first, second] = [await ownBrowser(world, "first"), await ownBrowser(world, "second")];
     await first.popupShows("Not paired");
     const token = await world.cli("pair");
     await first.pair(token);
@@ -65,7 +45,7 @@ describe("pairing the user's own browser", () => {
     await first.popupShows("Waiting");
     await first.quit();
     const agent = await world.agent();
-    await ownBrowser("first");
+    await ownBrowser(world, "first");
     await eventually("the pairing has outlived a restart", async () =>
       (await agent.call("targets")).includes("shared"),
     );
@@ -82,7 +62,7 @@ describe("pairing the user's own browser", () => {
         socket.send(JSON.stringify({ type: "challenge", nonce: "0".repeat(64), proof: "0".repeat(64) }));
       }),
     );
-    const user = await ownBrowser("first");
+    const user = await ownBrowser(world, "first");
     const token = await world.cli("pair");
     await user.pair(token);
     await user.popupShows("could not prove");
@@ -95,7 +75,7 @@ describe("pairing the user's own browser", () => {
   });
 
   it("tells a browser that is too old to update", async () => {
-    const user = await ownBrowser("old", "--user-agent=Mozilla/5.0 Chrome/124.0.0.0 Safari/537.36");
+    const user = await ownBrowser(world, "old", "--user-agent=Mozilla/5.0 Chrome/124.0.0.0 Safari/537.36");
     await user.popupShows("needs Chromium 125 or later");
   });
 

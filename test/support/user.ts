@@ -1,6 +1,9 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join, resolve as absolute } from "node:path";
 import { WebSocket } from "ws";
 import { eventually } from "./wait";
+import { freePort, stop, type World } from "./world";
 
 /**
  * Plays the person at a Chromium browser, through a debugging port. It touches only the extension's popup page, whose
@@ -87,6 +90,22 @@ export class User {
     await this.inPopup(`document.querySelector("form button").click()`);
   }
 
+  async tabAt(url: string): Promise<any> {
+    return (await this.inPopup("chrome.tabs.query({})")).find((tab: any) => tab.url === url);
+  }
+
+  /** Whether a debugger is attached to the page, which is when the browser shows its banner. */
+  async isDebugged(url: string): Promise<boolean> {
+    return (await this.targets()).some((target) => target.url === url && target.attached);
+  }
+
+  /** An open popup keeps the worker running. */
+  async closePopup(): Promise<void> {
+    const popup = (await this.targets()).find(({ url }) => url.endsWith("/popup.html"));
+    await this.send("Target.closeTarget", { targetId: popup.targetId });
+    this.popupSession = undefined;
+  }
+
   popupShows(text: string): Promise<unknown> {
     return eventually(`the popup shows "${text}"`, async () =>
       (await this.inPopup("document.body.textContent")).includes(text),
@@ -96,4 +115,37 @@ export class User {
   close(): void {
     this.socket.terminate();
   }
+}
+
+export type OwnBrowser = User & { quit(): Promise<void> };
+
+/** A browser that Tabwire did not launch, with the extension loaded unpacked. It is headless unless there is a display. */
+export async function ownBrowser(world: World, profile: string, ...flags: string[]): Promise<OwnBrowser> {
+  const port = await freePort();
+  const all = [
+    `--user-data-dir=${join(world.root, profile)}`,
+    `--remote-debugging-port=${port}`,
+    `--load-extension=${absolute("dist/browser/chromium")}`,
+    "--no-first-run",
+    ...(world.env["DISPLAY"] ? [] : ["--headless"]),
+    // `--test-type` keeps the warning about the sandbox from taking the debugger banner's place.
+    ...(process.getuid?.() === 0 ? ["--no-sandbox", "--test-type"] : []),
+  ];
+  const child = spawn(world.env["TABWIRE_BROWSER"]!, [...all, ...flags, "about:blank"], {
+    env: world.env,
+    stdio: "ignore",
+  });
+  world.atEnd(() => stop(child));
+  const user = await User.at(port);
+  return Object.assign(user, {
+    quit: () => Promise.all([once(child, "exit"), void user.send("Browser.close")]).then(() => {}),
+  });
+}
+
+/** The same, paired through its popup with a broker that is running. */
+export async function pairedBrowser(world: World, profile: string, ...flags: string[]): Promise<OwnBrowser> {
+  const user = await ownBrowser(world, profile, ...flags);
+  await user.pair(await world.cli("pair"));
+  await user.popupShows("Connected on port");
+  return user;
 }

@@ -4,6 +4,8 @@ import { clip, quote } from "../../../src/protocol/wording";
 import type { Aftermath } from "../../shared/main-world";
 import { maskUrls } from "../../shared/secrets";
 import { describeDownload } from "../downloads";
+import { TOP } from "../frames";
+import { groups } from "../groups";
 import { openBlockedPopup } from "../popups";
 import type { Task } from "../task";
 
@@ -25,6 +27,10 @@ export function problemLines(aftermaths: Aftermath[]): string[] {
     : lines;
 }
 
+async function parsed(tabId: number): Promise<void> {
+  await (await groups.tab(tabId)?.frames.get(TOP))?.call("awaitParsed", POPUP_MS);
+}
+
 async function describePopup(
   task: Task,
   opening: Promise<number | undefined>,
@@ -39,6 +45,7 @@ async function describePopup(
     if (!tab) return (await describeDownload(task, url, since)) ?? "a new tab opened and closed";
     url = tab.pendingUrl ?? tab.url ?? "";
     const hasArrived = tab.pendingUrl === undefined && url.startsWith("http");
+    if (hasArrived) await task.guard(within(POPUP_MS, parsed(tabId)).catch(() => {}));
     if (hasArrived || Date.now() - startedAt > POPUP_MS)
       return `opened tab ${tabId} in the group: ${clip(url, 200)}; pass tabId ${tabId} to use it`;
   }

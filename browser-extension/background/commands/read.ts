@@ -3,7 +3,8 @@ import { limits } from "../../../src/protocol/limits";
 import { estimateTokens } from "../../../src/protocol/tokens";
 import { clip, count, joinLines, pageContent, quote } from "../../../src/protocol/wording";
 import type { PageInfo, ViewRequest } from "../../shared/page-api";
-import { TOP } from "../frames";
+import { FRAME_MS, TOP } from "../frames";
+import { PageGone } from "../page-frame";
 import type { Task } from "../task";
 import { find, hasTarget, queryFrames, requireTarget, type Target } from "./find";
 import { loadCursor, openCursor, readOn, saveCursor } from "./pager";
@@ -11,6 +12,7 @@ import { loadCursor, openCursor, readOn, saveCursor } from "./pager";
 /** What the marking and the note about the rest take from a budget. */
 const WRAPPING_TOKENS = 55;
 const OUTLINE_SHARE = 0.15;
+const READ_ATTEMPTS = 4;
 const DEFAULT_MATCHES = 50;
 
 type ReadParams = Target &
@@ -20,7 +22,20 @@ export function titleLine({ title, url }: Pick<PageInfo, "title" | "url">, lengt
   return `${title && !url.endsWith(title) ? `${quote(title, length / 2)} ` : ""}${clip(url, length)}`;
 }
 
+/** A page that is replaced while it is being read is read again. */
 export async function read(task: Task, kind: ViewRequest["kind"], params: ReadParams, lead = ""): Promise<string> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await readOnce(task, kind, params, lead);
+    } catch (error) {
+      if (!(error instanceof PageGone) || attempt === READ_ATTEMPTS) throw error;
+      await task.sleep(50);
+      await task.ask(await task.top(), "awaitParsed", FRAME_MS);
+    }
+  }
+}
+
+async function readOnce(task: Task, kind: ViewRequest["kind"], params: ReadParams, lead: string): Promise<string> {
   if (task.isBlank) return `${lead}about:blank (an empty page)`;
   const { maxTokens = limits.defaultTokens, cursor: cursorName, profile, find: wanted, main, outer } = params;
   const isFirst = cursorName === undefined;

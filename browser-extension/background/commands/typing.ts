@@ -111,7 +111,7 @@ export async function typeInto(
     if (mustClear) await sendGuarded(task, frame, "keys", [parseChord("Backspace", IS_MAC)]);
   };
   await replace();
-  await enter(task, frame, text, plan);
+  await enter(task, frame, plan.hasCaret ? text : meant, plan);
   if (aimed.kind === "other" || aimed.kind === "choice") {
     action.unlessChanged = new Failure(
       "not_editable",

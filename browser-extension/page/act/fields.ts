@@ -118,9 +118,8 @@ export function prepareTyping(length: number, append: boolean): TypingPlan {
   if (secret) boxes.forEach(markSecret);
   if (isTextBox(element)) {
     element.select();
-    // Email and number fields have no selection range, but the document's selection reaches into them.
-    if (append && element.selectionStart === null) getSelection()?.modify("move", "forward", "documentboundary");
-    else if (append) element.setSelectionRange(element.value.length, element.value.length);
+    if (append && element.selectionStart !== null)
+      element.setSelectionRange(element.value.length, element.value.length);
   }
   const isHeardHere = closest(element, hearsKeys) !== undefined;
   const isHeard = isHeardHere || listeners.globalKeys || document.body.matches("[onkeydown],[onkeypress],[onkeyup]");
@@ -130,7 +129,14 @@ export function prepareTyping(length: number, append: boolean): TypingPlan {
   // A rich editor turns some keystrokes into formatting or closes their brackets. An edit is taken as it is.
   const isRich = kind === "editor" && (element.firstElementChild !== null || !isHeardHere);
   const how = boxes.length > 1 ? "steps" : needsKeys || (length <= most && !isRich) ? "keys" : "insert";
-  return { how, hearsKeys: isHeard && !isRich, isBoxed: boxes.length > 1, before: rawValue(element) ?? "", secret };
+  return {
+    how,
+    hearsKeys: isHeard && !isRich,
+    isBoxed: boxes.length > 1,
+    hasCaret: !isTextBox(element) || element.selectionStart !== null,
+    before: rawValue(element) ?? "",
+    secret,
+  };
 }
 
 /** Lets the page react to one key, and follows the focus if it was passed to the next box. */

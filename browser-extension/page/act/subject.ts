@@ -40,7 +40,7 @@ export function reach(hit: Element, surface: Element): "direct" | "shared" | "ta
     node.getBoundingClientRect().width * node.getBoundingClientRect().height >
     0.6 * surface.getBoundingClientRect().width * surface.getBoundingClientRect().height;
   if (controls.some((node) => !fills(node))) return "taken";
-  return between.some(hasPointerHandler) ? "shared" : "direct";
+  return between.some((node) => hasPointerHandler(node) && !fills(node)) ? "shared" : "direct";
 }
 
 function isHostOf(host: Element, inner: Element): boolean {

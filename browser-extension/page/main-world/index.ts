@@ -1,3 +1,4 @@
+import { setFiles } from "../../shared/files";
 import { ANSWER, ASK, type MainWorld } from "../../shared/main-world";
 import { jobs, setLive } from "./causes";
 import { mark, noteListeners } from "./listeners";
@@ -39,6 +40,11 @@ const api: MainWorld = {
   attachedRoots: () => attachedRoots,
   isAnimating,
   reactsLate,
+  giveFiles(files) {
+    const input = prompts.chooser;
+    prompts.chooser = undefined;
+    if (input) setFiles(input, files);
+  },
   chooser: () => (prompts.chooser ? { multiple: prompts.chooser.multiple, accept: prompts.chooser.accept } : null),
 };
 

@@ -1,4 +1,4 @@
-import { type DialogPolicy, type DialogRecord, FILES } from "../../shared/main-world";
+import { type DialogPolicy, type DialogRecord } from "../../shared/main-world";
 import { isActing } from "./causes";
 import { listen, patch } from "./patch";
 
@@ -36,13 +36,6 @@ function catchChoosers(): void {
   patch(HTMLInputElement.prototype, "showPicker", (proceed, _, input) =>
     catchesChooser(input) ? undefined : proceed(),
   );
-  listen(window, FILES, (event) => {
-    const input = prompts.chooser;
-    if (!input || !(event instanceof DragEvent) || !event.dataTransfer) return;
-    prompts.chooser = undefined;
-    input.files = event.dataTransfer.files;
-    for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
-  });
 }
 
 /** Synthetic clicks give no user activation, so the browser blocks the tabs that they should open. */
