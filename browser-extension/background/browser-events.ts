@@ -67,7 +67,10 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
     later(async (tabId, change) => {
       if (change.discarded) groups.tab(tabId)?.noteCrash();
       if (change.url && groups.tab(tabId)) recordGroups();
-      if ("groupId" in change) await groups.noteRegrouped(tabId);
+      const joined = "groupId" in change ? await groups.noteRegrouped(tabId) : undefined;
+      // `window.open("")` navigates nowhere, and shows only as a tab that appears in the group during an action.
+      const opener = joined?.tabIds.find((id) => groups.tab(id)?.drivenUntil === Infinity);
+      if (opener !== undefined) notePopup(opener, tabId);
     }),
   );
   browser.tabGroups.onRemoved.addListener(later(({ id }) => groups.noteNativeRemoved(id)));

@@ -130,14 +130,15 @@ class Groups {
   }
 
   /** The user shares a tab by dragging it into a group, and withdraws it by dragging it out. */
-  async noteRegrouped(tabId: number): Promise<void> {
-    if (this.moving.has(tabId)) return;
+  async noteRegrouped(tabId: number): Promise<Group | undefined> {
+    if (this.moving.has(tabId)) return undefined;
     const { groupId = NO_GROUP } = await browser.tabs.get(tabId);
     const joined = this.ownership.groups.find(({ nativeId }) => nativeId === groupId);
-    if (this.moving.has(tabId) || joined === this.ownership.holding(tabId)) return;
+    if (this.moving.has(tabId) || joined === this.ownership.holding(tabId)) return undefined;
     this.drop(tabId, "withdrawn");
     if (joined) this.enrol(joined, tabId);
     await this.commit();
+    return joined;
   }
 
   /** This also comes when a group moves to another window, after which it exists again. */
@@ -173,7 +174,7 @@ class Groups {
   }
 
   private enrol(group: Group, tabId: number): void {
-    group.tabIds.push(tabId);
+    if (!group.tabIds.includes(tabId)) group.tabIds.push(tabId);
     if (group.loss === undefined) group.currentTab ??= tabId;
   }
 

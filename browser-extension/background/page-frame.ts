@@ -70,7 +70,7 @@ export class PageFrame {
   close(): void {
     this.isOpen = false;
     this.port.disconnect();
-    for (const { reject } of this.waiting.values()) reject(new PageGone());
+    for (const caller of this.waiting.values()) caller.reject(new PageGone());
     this.waiting.clear();
   }
 

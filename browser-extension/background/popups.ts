@@ -4,6 +4,8 @@ import { attention } from "./attention";
 import { groups } from "./groups";
 import { AFTERGLOW_MS, type Tab } from "./tab";
 
+const noted = new Set<number>();
+
 async function adopt(opener: Tab, popupId: number): Promise<number | undefined> {
   // When the user clicks a link in a group's tab, the new tab comes forward as usual.
   const isAgents = Date.now() < opener.drivenUntil;
@@ -19,6 +21,9 @@ async function adopt(opener: Tab, popupId: number): Promise<number | undefined> 
 export function notePopup(openerId: number, popupId: number): void {
   const opener = groups.tab(openerId);
   if (!opener?.group.owner || opener.group.tabIds.length >= limits.tabsPerGroup) return;
+  if (noted.has(popupId)) return;
+  noted.add(popupId);
+  setTimeout(() => noted.delete(popupId), AFTERGLOW_MS);
   opener.popups.push(adopt(opener, popupId).catch(() => undefined));
 }
 

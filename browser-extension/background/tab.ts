@@ -1,3 +1,4 @@
+import browser from "webextension-polyfill";
 import { Failure, messageOf } from "../../src/protocol/failure";
 import { within } from "../../src/protocol/timing";
 import { quote } from "../../src/protocol/wording";
@@ -151,6 +152,8 @@ export class Tab {
       this.driver = outcome;
       this.frames.injectsMainWorld = false;
       if (this.viewport || settings.pairing?.headless) await this.applyViewport();
+      // A tab that has not been shown since it was unloaded has no size.
+      else if (!(await browser.tabs.get(this.id)).width) await outcome.setViewport(HEADLESS_VIEWPORT);
     } else if (settings.driver === "cdp") {
       throw new Failure(
         "unsupported",

@@ -3,7 +3,7 @@ import { aim, liftPoint } from "./act/aim";
 import { awaitChange, holds } from "./act/conditions";
 import { hideCursor, showCursor } from "./act/cursor";
 import { fieldState, focus, leaveField, nextBox, prepareTyping, setValue } from "./act/fields";
-import { fileInput, giveFiles } from "./act/files";
+import { dropFiles, fileInput, giveFiles } from "./act/files";
 import { guard, receipt } from "./act/guard";
 import { awaitLoad, awaitParsed, begin, end, follow, report } from "./act/lifecycle";
 import { findOption, findRadio, selectNative } from "./act/options";
@@ -58,6 +58,7 @@ export const api: PageApi = {
   findRadio,
   fileInput,
   chooser: () => ask("chooser") ?? null,
+  dropFiles,
   giveFiles,
   scroll,
   scrollPosition,

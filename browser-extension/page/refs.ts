@@ -2,7 +2,15 @@ import { Failure } from "../../src/protocol/failure";
 import { quote } from "../../src/protocol/wording";
 import { missingRef } from "../shared/refs";
 import { queryAll } from "./dom";
-import { isInPlace, isInRow, type Place, placeOf, withoutNumbers } from "./identity";
+import {
+  changedHeadingOver,
+  isInPlace,
+  isInRow,
+  noteHeadingShown,
+  type Place,
+  placeOf,
+  withoutNumbers,
+} from "./identity";
 import { brief, describe } from "./read/describe";
 import { disarm, type Line, type Mention, REF } from "./read/lines";
 import { surfacesOf } from "./read/visibility";
@@ -75,7 +83,11 @@ export function refOf({ element, role, name }: Mention): string {
 }
 
 /** A line as the agent gets it. */
-export function render({ text, mentions }: Pick<Line, "text" | "mentions">, refFor = refOf): string {
+export function render(
+  { text, mentions, kind, anchor }: Pick<Line, "text" | "mentions"> & Partial<Line>,
+  refFor = refOf,
+): string {
+  if (kind === "heading" && anchor) noteHeadingShown(anchor);
   let index = 0;
   const safe = disarm(text);
   return mentions.length === 0
@@ -136,6 +148,13 @@ export function resolveRef(ref: string, isForAction: boolean): Element {
   const isThere = element?.isConnected === true;
   if (isThere && stillMeans(entry, element)) {
     const now = isForAction ? relabelled(entry, element) : undefined;
+    const heading = isForAction && !now ? changedHeadingOver(element) : undefined;
+    if (heading !== undefined) {
+      throw new Failure(
+        "stale_ref",
+        `the heading over ${was} has changed to ${quote(heading)}. Nothing was done; if you still mean it, call again`,
+      );
+    }
     if (!now) return element;
     throw new Failure(
       "stale_ref",

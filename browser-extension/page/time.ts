@@ -3,8 +3,8 @@ import { ask } from "./bridge";
 let pauseElsewhere = (_ms: number): Promise<unknown> => Promise.resolve();
 
 /** A hidden tab's timers are held to one a second, so it borrows the background's. */
-export function borrowTimer(pause: (ms: number) => Promise<unknown>): void {
-  pauseElsewhere = pause;
+export function borrowTimer(borrowed: (ms: number) => Promise<unknown>): void {
+  pauseElsewhere = borrowed;
 }
 
 export function pause(ms: number): Promise<unknown> {

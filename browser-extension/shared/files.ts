@@ -7,11 +7,15 @@ function toFile({ name, mimeType, base64 }: UploadFile): File {
   return new File([bytes], name, { type: mimeType });
 }
 
-/** Sets a file input as its chooser would. It takes bytes, since an extension may not read the user's disk. */
-export function setFiles(input: HTMLInputElement, files: UploadFile[]): void {
+export function transferOf(files: UploadFile[]): DataTransfer {
   const dataTransfer = new DataTransfer();
   for (const file of files) dataTransfer.items.add(toFile(file));
-  input.files = dataTransfer.files;
+  return dataTransfer;
+}
+
+/** Sets a file input as its chooser would. It takes bytes, since an extension may not read the user's disk. */
+export function setFiles(input: HTMLInputElement, files: UploadFile[]): void {
+  input.files = transferOf(files).files;
   input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   input.dispatchEvent(new Event("change", { bubbles: true }));
 }

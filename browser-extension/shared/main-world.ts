@@ -8,6 +8,8 @@ export const ANSWER = "tabwire:answer";
 export const PROGRESS = "tabwire:progress";
 /** Dispatched at an element, which is the one way to pass an element between worlds. */
 export const MARK = "tabwire:mark";
+/** Dispatched at a drop zone, with the files. It is cancelled if the zone took them. */
+export const DROP = "tabwire:drop";
 
 /** The label of a read from a stream, which repeats without being a poll. */
 export const STREAM = "a streamed response";

@@ -68,6 +68,7 @@ export interface Aim {
   kind: FieldKind;
   /** A text field that keeps only what is chosen from its list. */
   isPicker: boolean;
+  hasDatalist: boolean;
   checked: boolean | "mixed";
 }
 
@@ -175,10 +176,16 @@ export interface PageApi {
   /** Returns the value as the field writes it. */
   setValue(value: string): string;
   selectNative(wanted: string[]): string[];
-  findOption(ownerRef: string, wanted: string): { ref?: string; label: string; selected: boolean; options: string[] };
+  findOption(
+    ownerRef: string,
+    wanted: string,
+    hasPressed: boolean,
+  ): { ref?: string; label: string; selected: boolean; options: string[] };
   findRadio(wanted: string): string;
   fileInput(locator: Locator): { name: string; multiple: boolean } | null;
   chooser(): { multiple: boolean } | null;
+  /** Drops files on the subject. Returns `false` if it does not take drops. */
+  dropFiles(files: UploadFile[]): boolean;
   giveFiles(files: UploadFile[], toChooser: boolean): void;
   scroll(locator: Locator | undefined, request: ScrollRequest): string;
   scrollPosition(): string;
@@ -193,8 +200,8 @@ export interface PageApi {
   endLoad(): Aftermath;
 
   syntheticPointer(point: Point, steps: PointerStep[]): void;
-  syntheticKeys(strokes: Keystroke[]): void;
-  syntheticText(text: string): void;
+  syntheticKeys(strokes: Keystroke[]): Promise<void>;
+  syntheticText(text: string): Promise<void>;
 }
 
 export type PageMethod = keyof PageApi;

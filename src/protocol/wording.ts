@@ -13,6 +13,17 @@ export function quote(text: string, length = 100): string {
   return defuse(JSON.stringify(clip(text, length))).replace(/[\u0085\u2028\u2029]/g, "\\n");
 }
 
+/** A list of labels, cut off after `most`. */
+export function quoteAll(labels: string[], most = 60): string {
+  const rest = labels.length > most ? `, and ${labels.length - most} more` : "";
+  return (
+    (labels
+      .slice(0, most)
+      .map((label) => quote(label, 60))
+      .join(", ") || "nothing") + rest
+  );
+}
+
 /** Marks text as coming from the page, so that an agent treats it as data. */
 export function pageContent(lines: string[]): string {
   return `<page>\n${defuse(lines.join("\n"))}\n</page>`;

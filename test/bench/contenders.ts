@@ -21,7 +21,7 @@ interface Dialect {
   look(isWhole: boolean): Call;
   click(ref: string): Call;
   type(ref: string, text: string, submit: boolean): Call[];
-  fill(fields: Field[]): Call;
+  fillIn(fields: Field[]): Call;
   screenshot(): Call;
   /** Finds the ref in a line that mentions the control. */
   ref: RegExp;
@@ -57,7 +57,8 @@ export class Contender {
     const file = /\[Snapshot\]\((.+?)\)/.exec(this.replies.at(-1) ?? "")?.[1];
     // Playwright leaves the snapshot in a file. Reading it counts as a call, though it takes next to no time.
     if (file) this.record(readFileSync(resolve(this.folder, file), "utf8"));
-    for (let looks = 0; !this.replies.at(-1)?.includes(text); looks++) {
+    const isShown = () => this.replies.at(-1)?.includes(text);
+    for (let looks = 0; !isShown(); looks++) {
       if (looks > 200) throw new Error(`${this.name} never showed "${text}":\n${this.replies.at(-1)}`);
       await this.send(this.dialect.look(isWhole));
     }
@@ -86,7 +87,7 @@ const tabwire: Dialect = {
   look: (isWhole) => ["browser_snapshot", isWhole ? { maxTokens: 200_000 } : {}],
   click: (ref) => ["browser_click", { ref }],
   type: (ref, text, submit) => [["browser_type", { ref, text, submit }]],
-  fill: (fields) => ["browser_fill", { fields: fields.map(({ ref, value }) => ({ ref, value })) }],
+  fillIn: (fields) => ["browser_fill", { fields: fields.map(({ ref, value }) => ({ ref, value })) }],
   screenshot: () => ["browser_screenshot", {}],
   ref: /^(?:[+~] )?(e\d+) /,
 };
@@ -96,7 +97,7 @@ const playwright: Dialect = {
   look: () => ["browser_snapshot", {}],
   click: (target) => ["browser_click", { target }],
   type: (target, text, submit) => [["browser_type", { target, text, submit }]],
-  fill: (fields) => [
+  fillIn: (fields) => [
     "browser_fill_form",
     { fields: fields.map(({ ref, role, value }) => ({ target: ref, name: ref, type: role, value })) },
   ],
@@ -110,7 +111,7 @@ const devtools: Dialect = {
   look: () => ["take_snapshot", page],
   click: (uid) => ["click", { ...page, uid, includeSnapshot: true }],
   type: (uid, value) => [["fill", { ...page, uid, value, includeSnapshot: true }]],
-  fill: (fields) => [
+  fillIn: (fields) => [
     "fill_form",
     { ...page, elements: fields.map(({ ref, value }) => ({ uid: ref, value })), includeSnapshot: true },
   ],
@@ -124,7 +125,7 @@ const agentBrowser: Dialect = {
   look: () => ["agent_browser_snapshot", { interactive: false }],
   click: (ref) => ["agent_browser_click", { selector: `@${ref}` }],
   type: (ref, text) => [["agent_browser_fill", { selector: `@${ref}`, text }]],
-  fill: (fields) => [
+  fillIn: (fields) => [
     "agent_browser_batch",
     {
       commands: fields.map(({ ref, role, value }) => [VERBS[role], `@${ref}`, ...(role === "checkbox" ? [] : [value])]),

@@ -66,7 +66,7 @@ export function rowsFor(site: Site): Row[] {
       });
       const texts = TEXT_FIELDS.map((name) => field("textbox", name, `Some ${name}`));
       await contender.send(
-        contender.dialect.fill([
+        contender.dialect.fillIn([
           ...texts,
           field("combobox", "Country", "Peru"),
           field("checkbox", "Newsletter", "true"),
@@ -85,7 +85,9 @@ export function rowsFor(site: Site): Row[] {
       await visit(contender, shop.url, "Password");
       const account = Object.entries({ Email: "buyer@example.com", Password: "correct-horse-9" });
       await contender.send(
-        dialect.fill(account.map(([name, value]) => ({ role: "textbox", value, ref: contender.ref("textbox", name) }))),
+        dialect.fillIn(
+          account.map(([name, value]) => ({ role: "textbox", value, ref: contender.ref("textbox", name) })),
+        ),
       );
       await click("Sign in", "Showing 25")(contender);
       await type("Filter", "ord142");

@@ -138,7 +138,10 @@ export async function ownBrowser(world: World, profile: string, ...flags: string
   world.atEnd(() => stop(child));
   const user = await User.at(port);
   return Object.assign(user, {
-    quit: () => Promise.all([once(child, "exit"), void user.send("Browser.close")]).then(() => {}),
+    async quit() {
+      void user.send("Browser.close");
+      await once(child, "exit");
+    },
   });
 }
 

@@ -1,5 +1,6 @@
 import browser from "webextension-polyfill";
 import { within } from "../../../src/protocol/timing";
+import { BLANK } from "../../../src/protocol/urls";
 import { clip, quote } from "../../../src/protocol/wording";
 import type { Aftermath } from "../../shared/main-world";
 import { maskUrls } from "../../shared/secrets";
@@ -47,7 +48,7 @@ async function describePopup(
     const hasArrived = tab.pendingUrl === undefined && url.startsWith("http");
     if (hasArrived) await task.guard(within(POPUP_MS, parsed(tabId)).catch(() => {}));
     if (hasArrived || Date.now() - startedAt > POPUP_MS)
-      return `opened tab ${tabId} in the group: ${clip(url, 200)}; pass tabId ${tabId} to use it`;
+      return `opened tab ${tabId} in the group: ${clip(url || BLANK, 200)}; pass tabId ${tabId} to use it`;
   }
 }
 
@@ -78,8 +79,6 @@ export async function sideEffects(
 }
 
 export function pendingNote(pending: string[]): string | false {
-  const list = [...new Set(pending)]
-    .slice(0, 5)
-    .map((what) => (/^(?:a |the page)/.test(what) ? what : quote(what, 120)));
+  const list = [...new Set(pending)].slice(0, 5);
   return list.length > 0 && `still pending: ${list.join(", ")}`;
 }

@@ -68,7 +68,7 @@ export async function settleWithLoads(
     task.tab.driver.loadingSince(since).filter((url) => host === undefined || new URL(url).host === host);
   while (settled.leavingFor === undefined && loading().length > 0) {
     if (!(await task.until(() => loading().length === 0, end - Date.now())))
-      return { pending: [...settled.pending, ...loading()] };
+      return { pending: [...settled.pending, ...loading().map((url) => quote(url, 120))] };
     settled = await task.ask(frame, "settle", Math.max(0, end - Date.now()));
   }
   return settled;
@@ -117,6 +117,8 @@ export async function describeArrival(
   since: number,
   waitFor: string | undefined,
 ): Promise<string> {
+  // A tab that had crashed or been unloaded can be attached to only now.
+  await task.guard(task.tab.attach());
   const { pending, aftermath } = await awaitUsable(task, TOP, since);
   const isSeen = waitFor === undefined || (await waitForText(task, waitFor));
   const problems = problemLines(aftermath);

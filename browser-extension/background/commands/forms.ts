@@ -1,14 +1,12 @@
 import type { FieldValue, Params } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
-import { count, quote } from "../../../src/protocol/wording";
+import { quote, quoteAll } from "../../../src/protocol/wording";
 import { PageGone } from "../page-frame";
 import type { Task } from "../task";
 import { act, type Action } from "./action";
 import { find, type Found, requireTarget } from "./find";
 import { type Aimed, aimAt, press } from "./pointer";
 import { discrepancy, sendChord, typeInto } from "./typing";
-
-const LISTED_OPTIONS = 60;
 
 function asBoolean(value: FieldValue): boolean | undefined {
   const word = String(value).trim().toLowerCase();
@@ -17,10 +15,6 @@ function asBoolean(value: FieldValue): boolean | undefined {
     : /^(?:false|off|no|unchecked|0|)$/.test(word)
       ? false
       : undefined;
-}
-
-function quoteAll(labels: string[]): string {
-  return labels.map((label) => quote(label, 60)).join(", ") || "nothing";
 }
 
 async function setTicked(action: Action, found: Found, aimed: Aimed, wanted: boolean): Promise<string> {
@@ -50,10 +44,10 @@ async function pickOption(action: Action, found: Found, aimed: Aimed, wanted: st
   const owner = { frame, locator: { ref: aimed.ref } };
   const look = async () => {
     await action.settle(frame);
-    return task.ask(frame, "findOption", aimed.ref, wanted);
+    return task.ask(frame, "findOption", aimed.ref, wanted, true);
   };
   action.watch(frame);
-  let match = await task.ask(frame, "findOption", aimed.ref, wanted);
+  let match = await task.ask(frame, "findOption", aimed.ref, wanted, false);
   const wasOpen = match.options.length > 0;
   if (!wasOpen) {
     await press(action, owner, { verb: "opened" });
@@ -75,11 +69,7 @@ async function pickOption(action: Action, found: Found, aimed: Aimed, wanted: st
         "no_option",
         `${aimed.name} offers no options for ${quote(wanted)}; click it to see what it shows`,
       );
-    const more = offered.length > LISTED_OPTIONS ? `, and ${offered.length - LISTED_OPTIONS} more` : "";
-    throw new Failure(
-      "no_option",
-      `${aimed.name} has no option ${quote(wanted)}; choose from ${quoteAll(offered.slice(0, LISTED_OPTIONS))}${more}`,
-    );
+    throw new Failure("no_option", `${aimed.name} has no option ${quote(wanted)}; choose from ${quoteAll(offered)}`);
   }
   if (!match.selected) await press(action, { frame, locator: { ref: match.ref } }, { verb: "clicked" });
   await action.settle(frame);
@@ -87,24 +77,43 @@ async function pickOption(action: Action, found: Found, aimed: Aimed, wanted: st
   return match.label;
 }
 
-async function choose(action: Action, found: Found, aimed: Aimed, values: string[]): Promise<string> {
+/** What was done to a field, and a check that says if the page has since undone or changed it. */
+interface Setting {
+  said: string;
+  recheck?: () => Promise<string>;
+  isTyped?: boolean;
+}
+
+async function tick(action: Action, found: Found, aimed: Aimed, wanted: boolean): Promise<Setting> {
+  const recheck = async (): Promise<string> => {
+    const { checked } = await action.task.ask(found.frame, "fieldState", aimed.ref);
+    return checked === wanted ? "" : `, but the page ${wanted ? "unchecked" : "checked"} it again`;
+  };
+  return { said: await setTicked(action, found, aimed, wanted), recheck };
+}
+
+async function choose(action: Action, found: Found, aimed: Aimed, values: string[]): Promise<Setting> {
   const { task } = action;
   const { frame } = found;
+  if (/toggle|file|value|editor/.test(aimed.kind))
+    throw new Failure("invalid_input", `${aimed.name} has no options; use browser_fill`);
   if (aimed.kind === "radio") {
     const radio = { frame, locator: { ref: await task.ask(frame, "findRadio", values.join()) } };
-    return setTicked(action, radio, await aimAt(task, radio, "field"), true);
+    return tick(action, radio, await aimAt(task, radio, "field"), true);
   }
-  const labels = [];
-  if (aimed.kind === "select") {
-    action.watch(frame);
-    labels.push(...(await task.ask(frame, "selectNative", values)));
-    const { value, shown } = await task.ask(frame, "fieldState");
-    if (value !== labels.join(", "))
-      return `selected ${quoteAll(labels)} in ${aimed.name}, but the page changed it to ${shown}`;
-  } else if (/toggle|file|value|editor/.test(aimed.kind)) {
-    throw new Failure("invalid_input", `${aimed.name} has no options; use browser_fill`);
-  } else for (const value of values) labels.push(await pickOption(action, found, aimed, value));
-  return `selected ${quoteAll(labels)} in ${aimed.name}`;
+  const labels: string[] = [];
+  const said = (): string => `selected ${quoteAll(labels)} in ${aimed.name}`;
+  if (aimed.kind !== "select" && !aimed.hasDatalist) {
+    for (const value of values) labels.push(await pickOption(action, found, aimed, value));
+    return { said: said() };
+  }
+  action.watch(frame);
+  labels.push(...(await task.ask(frame, "selectNative", values)));
+  const recheck = async (): Promise<string> => {
+    const { value, shown } = await task.ask(frame, "fieldState", aimed.ref);
+    return value === labels.join(", ") ? "" : `, but the page changed it to ${shown}`;
+  };
+  return { said: said(), recheck };
 }
 
 export function select(task: Task, params: Params<"select">): Promise<string> {
@@ -114,65 +123,76 @@ export function select(task: Task, params: Params<"select">): Promise<string> {
     const found = await find(task, requireTarget(params));
     const aimed = await aimAt(task, found, "field");
     action.sending = `selected ${quoteAll(values)} in ${aimed.name}`;
-    action.done.push(await choose(action, found, aimed, values));
+    const { said, recheck } = await choose(action, found, aimed, values);
+    action.done.push(said);
+    action.conclude = async () => void (action.done[0] = said + ((await recheck?.()) ?? ""));
   });
 }
 
-/** Sets one field, and says how that went. `meant` is given for text, which is read back again at the end. */
-async function setField(
-  action: Action,
-  found: Found,
-  aimed: Aimed,
-  value: FieldValue,
-): Promise<{ said: string; meant?: string }> {
+async function setField(action: Action, found: Found, aimed: Aimed, value: FieldValue): Promise<Setting> {
   const ticked = asBoolean(value);
   const values = [value].flat().map(String);
   if (aimed.kind === "toggle" && ticked === undefined)
     throw new Failure("invalid_input", `${aimed.name} takes true or false`);
   const isTick = aimed.kind === "toggle" || (aimed.kind === "radio" && /^(?:true|false)$/i.test(String(value)));
-  if (isTick) return { said: await setTicked(action, found, aimed, ticked === true) };
-  if (/radio|select|choice/.test(aimed.kind) || aimed.isPicker)
-    return { said: await choose(action, found, aimed, values) };
+  if (isTick) return tick(action, found, aimed, ticked === true);
+  if (/radio|select|choice/.test(aimed.kind) || aimed.isPicker) return choose(action, found, aimed, values);
   if (values.length !== 1) throw new Failure("invalid_input", `${aimed.name} takes one value`);
-  return { said: `filled ${aimed.name}`, meant: await typeInto(action, found, aimed, values.join(), false) };
+  const meant = await typeInto(action, found, aimed, values.join(), false);
+  const recheck = async (): Promise<string> =>
+    discrepancy(meant, await action.task.ask(found.frame, "fieldState", aimed.ref), aimed.kind === "editor");
+  return { said: `filled ${aimed.name}`, recheck, isTyped: true };
+}
+
+async function fillField(
+  action: Action,
+  field: Params<"fill">["fields"][number],
+  place: string,
+): Promise<Setting & Found> {
+  const attempt = async (found: Found): Promise<Setting & Found> => {
+    const aimed = await aimAt(action.task, found, "field");
+    action.sending = `was setting ${aimed.name}, ${place}`;
+    return { ...(await setField(action, found, aimed, field.value)), frame: found.frame, locator: { ref: aimed.ref } };
+  };
+  try {
+    const found = await find(action.task, field);
+    return await attempt(found).catch(async (error: unknown) => {
+      // An earlier field may still be fetching this one's options.
+      if (Failure.from(error).code !== "no_option" || action.done.length === 0) throw error;
+      await action.settle(found.frame);
+      return attempt(found);
+    });
+  } catch (error) {
+    const { code, message } = Failure.from(error);
+    throw error instanceof PageGone ? error : new Failure(code, `${place}: ${message}`);
+  }
 }
 
 export function fill(task: Task, { fields, submit, waitFor }: Params<"fill">): Promise<string> {
   fields.forEach((field) => requireTarget(field, "ref or selector in each field"));
   return act(task, waitFor, async (action) => {
-    const readBacks: (() => Promise<string>)[] = [];
-    let last: Found | undefined;
+    const settings: (Setting & Found)[] = [];
     for (const [index, field] of fields.entries()) {
-      try {
-        const found = await find(task, field);
-        const aimed = await aimAt(task, found, "field");
-        action.sending = `was setting ${aimed.name}, field ${index + 1} of ${fields.length}`;
-        const { said, meant } = await setField(action, found, aimed, field.value);
-        action.done.push(said);
-        action.sending = undefined;
-        if (meant === undefined) continue;
-        last = { frame: found.frame, locator: { ref: aimed.ref } };
-        readBacks.push(async () => {
-          const state = await task.ask(found.frame, "fieldState", aimed.ref);
-          const difference = discrepancy(meant, state, aimed.kind === "editor");
-          action.done[index] = said + difference;
-          return difference.startsWith(", but") ? aimed.name : "";
-        });
-      } catch (error) {
-        if (error instanceof PageGone) throw error;
-        const { code, message } = Failure.from(error);
-        throw new Failure(code, `field ${index + 1} of ${fields.length}: ${message}`);
-      }
+      const setting = await fillField(action, field, `field ${index + 1} of ${fields.length}`);
+      settings.push(setting);
+      action.done.push(setting.said);
+      action.sending = undefined;
     }
-    const wrongFields = async (): Promise<string[]> =>
-      (await Promise.all(readBacks.map((readBack) => readBack()))).filter(Boolean);
+    const recheckAll = async (): Promise<void> => {
+      await Promise.all(
+        settings.map(async ({ said, recheck }, index) => (action.done[index] = said + ((await recheck?.()) ?? ""))),
+      );
+    };
+    const last = settings.findLast(({ isTyped }) => isTyped);
     action.unlessChanged = undefined;
     if (!submit) {
       if (last) await task.ask(last.frame, "leaveField");
-      return void (action.conclude = async () => void (await wrongFields()));
+      return void (action.conclude = recheckAll);
     }
-    const [wrong] = await wrongFields();
-    if (wrong) throw new Failure("not_applied", `${wrong} does not hold its value, so Enter was not pressed`);
+    await recheckAll();
+    if (settings.some(({ said }, index) => action.done[index]?.startsWith(`${said}, but`))) {
+      throw new Failure("not_applied", "a field does not hold its value, so Enter was not pressed");
+    }
     if (!last)
       throw new Failure(
         "invalid_input",
@@ -183,34 +203,5 @@ export function fill(task: Task, { fields, submit, waitFor }: Params<"fill">): P
     action.sending = "pressed Enter";
     await sendChord(action, last.frame, "Enter");
     action.done.push("pressed Enter");
-  });
-}
-
-export function upload(task: Task, params: Params<"upload">): Promise<string> {
-  const { files } = params;
-  return act(task, params.waitFor, async (action) => {
-    const found = await find(task, requireTarget(params));
-    const { frame } = found;
-    const input = await task.ask(frame, "fileInput", found.locator);
-    let { name, multiple } = input ?? { name: "", multiple: false };
-    action.watch(frame);
-    if (!input) {
-      ({ name } = await press(action, found, { verb: "clicked" }));
-      action.done.push(`clicked ${name}`);
-      const chooser =
-        (await task.ask(frame, "chooser")) ?? (await action.settle(frame).then(() => task.ask(frame, "chooser")));
-      if (!chooser)
-        throw new Failure(
-          "not_applied",
-          `${name} opened no file chooser; find the input with browser_query "input[type=file]"`,
-        );
-      ({ multiple } = chooser);
-    }
-    if (files.length > 1 && !multiple)
-      throw new Failure("invalid_input", `${name} takes one file, not ${files.length}. Nothing was uploaded`);
-    action.sending = `gave ${count(files.length, "file")} to ${name}: ${quoteAll(files.map((file) => file.name))}`;
-    await task.ask(frame, "giveFiles", files, !input);
-    action.done[0] = action.sending;
-    action.unlessChanged = undefined;
   });
 }

@@ -2,13 +2,14 @@ import type { Address, Method, Params } from "../../../src/protocol/commands";
 import type { Reply } from "../../../src/protocol/frames";
 import type { Call, Needs } from "../call";
 import type { Task } from "../task";
-import { fill, select, upload } from "./forms";
+import { fill, select } from "./forms";
 import { handleDialog, navigate, open, reload, traverse } from "./navigation";
 import { click, drag, hover, scroll } from "./pointer";
 import { getAttribute, query, read } from "./read";
 import { screenshot } from "./screenshot";
 import { activate, close, listTabs, release, setViewport } from "./tabs";
 import { pressKey, type } from "./typing";
+import { upload } from "./upload";
 import { wait } from "./waiting";
 
 function onTab<P extends Address>(work: (task: Task, params: P) => Promise<Reply | string> | string, needs?: Needs) {

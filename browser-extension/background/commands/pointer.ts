@@ -194,6 +194,10 @@ function between(from: Spot, to: Spot, share: number): Spot {
     : { ...to, top: mix(from.top, to.top) };
 }
 
+function shifted({ frame, local, top }: Spot, right: number): Spot {
+  return { frame, local: { ...local, x: local.x + right }, top: { ...top, x: top.x + right } };
+}
+
 export function drag(task: Task, params: Params<"drag">): Promise<string> {
   const source: Target = { ref: params.fromRef, selector: params.fromSelector, x: params.fromX, y: params.fromY };
   return act(task, params.waitFor, async (action) => {
@@ -210,10 +214,13 @@ export function drag(task: Task, params: Params<"drag">): Promise<string> {
     try {
       // Libraries start a drag after a few pixels, or after the button has been held for a moment.
       await action.settle(from.frame, 400);
-      const distance = Math.hypot(planned.spot.top.x - start.spot.top.x, planned.spot.top.y - start.spot.top.y) || 1;
-      const isInView = !start.scrolled && !planned.scrolled;
-      const destination = isInView ? planned : await aimAt(task, to, "point", 0);
-      for (const pixels of [4, 12]) await move(between(start.spot, destination.spot, Math.min(0.3, pixels / distance)));
+      // The drag must have begun before the page scrolls to a far destination, or it would take what comes under it.
+      const { top: origin } = start.spot;
+      const distance = Math.hypot(planned.spot.top.x - origin.x, planned.spot.top.y - origin.y) || 1;
+      const heading = start.scrolled ? shifted(start.spot, 20) : planned.spot;
+      for (const pixels of [4, 12])
+        await move(between(start.spot, heading, Math.min(0.6, pixels / (start.scrolled ? 20 : distance))));
+      const destination = start.scrolled ? await aimAt(task, to, "point", 0) : planned;
       for (let index = 1; index <= DRAG_MOVES; index++)
         await move(between(start.spot, destination.spot, 0.3 + (0.7 * index) / DRAG_MOVES));
       await move((end = destination.spot));

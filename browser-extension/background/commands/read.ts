@@ -36,7 +36,15 @@ export async function read(task: Task, kind: ViewRequest["kind"], params: ReadPa
 }
 
 async function readOnce(task: Task, kind: ViewRequest["kind"], params: ReadParams, lead: string): Promise<string> {
-  if (task.isBlank) return `${lead}about:blank (an empty page)`;
+  // A blank tab that a page opened may have been written into.
+  if (
+    task.isBlank &&
+    (await task.top().then(
+      () => false,
+      () => true,
+    ))
+  )
+    return `${lead}about:blank (an empty page)`;
   const { maxTokens = limits.defaultTokens, cursor: cursorName, profile, find: wanted, main, outer } = params;
   const isFirst = cursorName === undefined;
   const isWholePage = isFirst && !hasTarget(params);

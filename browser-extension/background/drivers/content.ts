@@ -56,18 +56,10 @@ export class ContentDriver implements Driver {
 
   async traverse(step: -1 | 1): Promise<boolean> {
     // The browser's own Back skips entries that were made without a real click.
-    const go = (delta: number): boolean => {
-      const isAtStart = delta < 0 && history.length < 3 && !navigation.canGoBack && !document.referrer;
-      if (!isAtStart) history.go(delta);
-      return !isAtStart;
-    };
+    const go = (delta: number): void => history.go(delta);
     try {
-      const [injection] = await browser.scripting.executeScript({
-        target: { tabId: this.tabId },
-        func: go,
-        args: [step],
-      });
-      return injection?.result !== false;
+      await browser.scripting.executeScript({ target: { tabId: this.tabId }, func: go, args: [step] });
+      return true;
     } catch {
       // No script runs on an error page.
       return (step < 0 ? browser.tabs.goBack(this.tabId) : browser.tabs.goForward(this.tabId)).then(

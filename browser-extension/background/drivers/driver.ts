@@ -38,7 +38,7 @@ export interface Driver {
   /** The viewport, or an area of the document in CSS pixels. Base64. */
   capture(format: ImageFormat, area?: Box & { scale: number }): Promise<string>;
   navigate(url: string): Promise<void>;
-  /** Returns `false` if there is no entry that way. */
+  /** Returns `false` if it knows that there is no entry that way. */
   traverse(step: -1 | 1): Promise<boolean>;
   answerDialog(answer: DialogAnswer): Promise<void>;
   setViewport(viewport: Viewport | undefined): Promise<void>;

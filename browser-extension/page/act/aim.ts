@@ -6,7 +6,7 @@ import { closest, contains, elementAt, lineage, parentOf } from "../dom";
 import { frameElement, outOfFrame } from "../frames";
 import { locate } from "../locate";
 import { isChecked, isDisabled } from "../read/states";
-import { surfacesOf } from "../read/visibility";
+import { imageOf, isSeen, surfacesOf } from "../read/visibility";
 import { existingRef, nameInFull, noteActed } from "../refs";
 import { nextFrame, pause } from "../time";
 import { skipAnimations } from "./animations";
@@ -24,9 +24,44 @@ const RETRY_MS = 30;
 /** After this long, something that only drifts or bobs is as still as it will get. */
 const DRIFT_MS = 400;
 
+function areaBox(area: HTMLAreaElement): DOMRect[] {
+  const image = imageOf(area)?.getBoundingClientRect();
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  const [x = 0, y = 0, radius = 0] = numbers;
+  const corners = area.shape === "circle" ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs, ys] = [corners.filter((_, index) => index % 2 === 0), corners.filter((_, index) => index % 2 === 1)];
+  if (!image || corners.length < 4) return image ? [image] : [];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+}
+
+/** A wrapped link has a box for each line. An element without a box of its own has its content's. */
+function boxesOf(element: Element): DOMRect[] {
+  if (element instanceof HTMLAreaElement) return areaBox(element);
+  const content = new Range();
+  content.selectNodeContents(element);
+  const inner = element.childElementCount < 50 ? [...content.getClientRects()] : [];
+  // A straight SVG line has no area, only a stroke.
+  const thicken = (box: DOMRect): DOMRect =>
+    element instanceof SVGElement && box.width * box.height === 0
+      ? new DOMRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2)
+      : box;
+  return [...[...element.getClientRects()].slice(0, 8).map(thicken), ...inner.slice(0, 6)];
+}
+
 function centreOf(element: Element): Point {
-  const { left, top, width, height } = element.getClientRects()[0] ?? element.getBoundingClientRect();
+  const { left, top, width, height } = boxesOf(element)[0] ?? element.getBoundingClientRect();
   return { x: left + width / 2, y: top + height / 2 };
+}
+
+/** What else may take the press that is meant for an input, being drawn over it or around it. */
+function standIns(element: Element): Element[] {
+  const parent = parentOf(element);
+  if (!parent || element.localName !== "input") return [];
+  const isSliver = element.role === "combobox" && element.getBoundingClientRect().width < 10;
+  const isDrawnOver =
+    !isSeen(element) && parent.querySelectorAll("input,button,a").length === 1 && parent.clientHeight < 80;
+  return [element.closest("label"), (isSliver || isDrawnOver) && parent].filter((node) => node instanceof Element);
 }
 
 /** A floating label or placeholder lies over its field without being in the way of typing. */
@@ -45,9 +80,7 @@ function isDecoration(hit: Element, field: Element): boolean {
 function pointOn(surfaces: Element[], purpose: Purpose): Point | undefined {
   let second: Point | undefined;
   for (const surface of surfaces) {
-    // A wrapped link has a box for each line. An element without a box of its own has its children's.
-    const boxes = [surface, ...surface.children].slice(0, 6).flatMap((node) => [...node.getClientRects()].slice(0, 8));
-    for (const box of boxes) {
+    for (const box of boxesOf(surface)) {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
       const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
       for (const share of width >= 1 && height >= 1 ? GRID : []) {
@@ -72,7 +105,11 @@ function clearPoint(element: Element, surfaces: Element[], purpose: Purpose): { 
   if (here) return { point: here, scrolled: false };
   const surface = surfaces.at(-1) ?? element;
   const restore = rememberScroll(surface);
-  surface.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  const boxed =
+    surface instanceof HTMLAreaElement
+      ? imageOf(surface)
+      : closest(surface, (node) => node.getClientRects().length > 0);
+  boxed?.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   const centre = centreOf(surface);
   const hit = elementAt(centre.x, centre.y);
   for (const share of SHARES) {
@@ -121,9 +158,7 @@ async function tryAim(locator: Locator, purpose: Purpose, allowedDrift: number):
   checkUsable(element, surfaces, purpose);
   if ((drift ?? 0) > allowedDrift)
     throw new Failure("moving", `${nameInFull(element)} keeps moving. Nothing was done; wait for it to stop`);
-  // A combobox's input may be a sliver inside the box that takes the press.
-  const box = element.matches("input[role=combobox]") ? parentOf(element) : undefined;
-  if (box && element.getBoundingClientRect().width < 10) surfaces.push(box);
+  surfaces.push(...standIns(element));
   const { point, scrolled } = locator.point
     ? { point: locator.point, scrolled: false }
     : clearPoint(element, surfaces, purpose);
@@ -137,6 +172,7 @@ async function tryAim(locator: Locator, purpose: Purpose, allowedDrift: number):
     scrolled,
     kind: kindOf(element),
     isPicker: isPicker(element),
+    hasDatalist: element.hasAttribute("list"),
     checked: isChecked(element),
   };
 }

@@ -1,6 +1,7 @@
 import type { UploadFile } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
 import { setFiles } from "../../shared/files";
+import { DROP } from "../../shared/main-world";
 import type { Locator } from "../../shared/page-api";
 import { ask } from "../bridge";
 import { locate } from "../locate";
@@ -23,4 +24,11 @@ export function giveFiles(files: UploadFile[], toChooser: boolean): void {
   // The input that opened the chooser may be in no document, so only the page's own world can reach it.
   if (toChooser) ask("giveFiles", files);
   else if (input instanceof HTMLInputElement) setFiles(input, files);
+}
+
+export function dropFiles(files: UploadFile[]): boolean {
+  // Firefox lets a page read only the files of a transfer that was made in its own world.
+  return !subjectElement().dispatchEvent(
+    new CustomEvent(DROP, { detail: JSON.stringify(files), composed: true, cancelable: true }),
+  );
 }

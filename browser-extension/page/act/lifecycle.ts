@@ -8,11 +8,13 @@ import { frameHandle } from "../frames";
 import { type Line, REF, tidy } from "../read/lines";
 import { openModal } from "../read/modal";
 import { shown } from "../read/page";
+import { withOwnRef } from "../read/profiles";
 import { costOf } from "../read/views";
 import { existingRef, nameInFull, render } from "../refs";
 import { nextTask } from "../time";
 import { type Change, changesBetween } from "./diff";
 import { guard } from "./guard";
+import { looksLikeOption } from "./options";
 import { settle } from "./settle";
 import { subject } from "./subject";
 import { takeBlockedLinks } from "./synthetic-pointer";
@@ -90,9 +92,9 @@ export async function awaitLoad(dialogs: DialogPolicy | undefined, capMs: number
   return settle(capMs);
 }
 
-function shorten(line: Line, length: number): Pick<Line, "text" | "mentions"> {
+function shorten(line: Line, length: number): Line {
   const text = clip(line.text, length);
-  return { text, mentions: line.mentions.slice(0, text.split(REF).length - 1) };
+  return { ...line, text, mentions: line.mentions.slice(0, text.split(REF).length - 1) };
 }
 
 /** A removed container stands for its content, and a long run of removals is only counted. */
@@ -111,14 +113,14 @@ function urgency({ mark, line }: Change, modal: Element | undefined): number {
   return /^(?:alert|status) "/.test(line.text) || (modal && contains(modal, line.anchor)) ? 0 : mark === "-" ? 2 : 1;
 }
 
-function renderChange({ mark, line }: Change): string {
+function renderChange({ mark, line, note = "" }: Change): string {
   const text =
     mark === "-"
       ? render(shorten(line, 80), ({ element }) => existingRef(element) ?? "")
           .trim()
           .replaceAll("]()", "]")
-      : render(shorten(line, LINE_LENGTH));
-  return `${mark} ${text}`;
+      : render(looksLikeOption(line) ? withOwnRef(line) : shorten(line, LINE_LENGTH));
+  return `${mark} ${text}${note}`;
 }
 
 function passingNotes(watch: Watch, after: Line[]): string[] {
@@ -152,13 +154,17 @@ export function report(budget: number): Report {
   for (const change of candidates.toSorted((a, b) => urgency(a, modal) - urgency(b, modal))) {
     if ((left -= costOf(shorten(change.line, change.mark === "-" ? 80 : LINE_LENGTH)) + 1) >= 0) chosen.add(change);
   }
-  const added = changes.filter(({ mark }) => mark !== "-").length;
+  const added = changes.filter(({ mark }) => mark === "+").length;
   const isReplaced =
-    !modal && added >= 3 && added > after.length * 0.7 && changes.length - added > (watch?.before.length ?? 0) * 0.5;
+    !modal &&
+    added >= 3 &&
+    added > after.length * 0.7 &&
+    changes.filter(({ mark }) => mark === "-").length > (watch?.before.length ?? 0) * 0.5;
   const isNewPage = isReplaced || (watch?.hadModal === true && !modal && !shown.page);
   const lines = isNewPage ? [] : candidates.filter((change) => chosen.has(change)).map(renderChange);
   if (others > 0 && !isNewPage) lines.push(`- (${others} more)`);
   if (watch) lines.push(...passingNotes(watch, after).filter((note) => !isNewPage || note.startsWith("±")));
+  if (watch && lines.length === 0 && !isNewPage) lines.push(...watch.looks.describe());
   const newFrames = [...chosen].flatMap(({ mark, line }) =>
     mark === "+" && line.kind === "frame" ? frameHandle(line.anchor) : [],
   );

@@ -37,11 +37,17 @@ export function covered(element: Element, hit: Element | undefined): Failure {
   const buttons = [...unfolded(readPage(obstacle, true))]
     .flatMap(({ mentions }) => mentions)
     .filter(({ role }) => role === "button" || role === "clickable");
-  const exit = buttons.find((button) => DISMISSAL.test(button.name) || /~.*close/.test(button.label)) ?? buttons[0];
-  const advice =
-    exit && exit.element !== obstacle
-      ? `close it first (${nameInFull(exit.element)})`
-      : "wait for it to go, or close it first";
+  const exit = buttons.find((button) => DISMISSAL.test(button.name) || /~.*close/.test(button.label));
+  // Any other button could be the one that confirms.
+  const choices = buttons
+    .filter((button) => button.element !== obstacle)
+    .slice(0, 3)
+    .map((button) => nameInFull(button.element));
+  const otherwise =
+    choices.length > 0
+      ? `answer it first (it offers ${choices.join(", ")})`
+      : "wait for it to go, or act on that instead";
+  const advice = exit && exit.element !== obstacle ? `close it first (${nameInFull(exit.element)})` : otherwise;
   const isBare = describe(obstacle).name === "" && !obstacle.matches("dialog,[role]");
   return new Failure("covered", `${name} is under ${isBare ? "an overlay, " : ""}${nameInFull(obstacle)}; ${advice}`);
 }

@@ -1,17 +1,17 @@
 import { Failure } from "../../../src/protocol/failure";
-import { quote } from "../../../src/protocol/wording";
+import { quote, quoteAll } from "../../../src/protocol/wording";
 import type { PageApi } from "../../shared/page-api";
-import { byIds, closest, contains, queryAll } from "../dom";
+import { byIds, closest, contains, lineage, queryAll } from "../dom";
 import { describe } from "../read/describe";
-import { tidy } from "../read/lines";
-import { listOptions } from "../read/states";
+import { type Line, tidy } from "../read/lines";
+import { nativeOptions, optionLabel } from "../read/states";
 import { isSeen } from "../read/visibility";
 import { nameInFull, refOf, resolveRef } from "../refs";
+import { changesBetween } from "./diff";
 import { announceChange } from "./fields";
 import { moveFocus } from "./focus";
 import { subjectElement } from "./subject";
-
-const LISTED = 60;
+import { watched } from "./watch";
 
 interface Choice<T> {
   item: T;
@@ -32,7 +32,7 @@ function match<T>(choices: Choice<T>[], wanted: string): Choice<T> | undefined {
     const [only, ...others] = choices.filter(test);
     if (only && others.every(({ aliases }) => aliases[0] && aliases[0] === only.aliases[0])) return only;
     if (only) {
-      const values = listOptions([only, ...others].map(({ aliases, label }) => aliases[0] ?? label));
+      const values = quoteAll([only, ...others].map(({ aliases, label }) => aliases[0] ?? label));
       throw new Failure(
         "ambiguous",
         `several options match ${quote(wanted)}; pass one's value, or click its ref: ${values}`,
@@ -43,33 +43,56 @@ function match<T>(choices: Choice<T>[], wanted: string): Choice<T> | undefined {
 }
 
 function noOption(owner: Element, wanted: string, choices: Choice<unknown>[]): Failure {
-  const options = listOptions(
-    choices.map(({ label }) => label),
-    LISTED,
-  );
-  return new Failure(
-    "no_option",
-    `${nameInFull(owner)} has no option ${quote(wanted)}; choose from ${options || "none: it is empty"}`,
-  );
+  const options = quoteAll(choices.map(({ label }) => label));
+  return new Failure("no_option", `${nameInFull(owner)} has no option ${quote(wanted)}; choose from ${options}`);
 }
 
+/** Chooses in a select or a datalist, and returns the value that the field should now show. */
 export function selectNative(wanted: string[]): string[] {
-  const select = subjectElement();
-  if (!(select instanceof HTMLSelectElement)) return [];
-  if (wanted.length !== 1 && !select.multiple)
-    throw new Failure("invalid_input", `${nameInFull(select)} takes exactly one value`);
-  const choices = [...select.options].map((item) => ({ item, label: tidy(item.label), aliases: [item.value] }));
+  const field = subjectElement();
+  const options = nativeOptions(field) ?? [];
+  if (wanted.length !== 1 && !field.hasAttribute("multiple"))
+    throw new Failure("invalid_input", `${nameInFull(field)} takes exactly one value`);
+  const choices = options.map((item) => ({ item, label: optionLabel(item), aliases: [item.value] }));
   const chosen = wanted.map((text) => {
     const choice = match(choices, text);
-    if (!choice) throw noOption(select, text, choices);
+    if (!choice) throw noOption(field, text, choices);
     if (choice.item.matches(":disabled"))
       throw new Failure("disabled", `the option ${quote(choice.label)} is disabled; choose another`);
-    return choice;
+    return choice.item;
   });
-  moveFocus(select);
-  for (const option of select.options) option.selected = chosen.some(({ item }) => item === option);
-  announceChange(select);
-  return choices.filter((choice) => chosen.includes(choice)).map(({ label }) => label);
+  moveFocus(field);
+  if (field instanceof HTMLInputElement) field.value = chosen.map(({ value }) => value).join();
+  else for (const option of options) option.selected = chosen.includes(option);
+  announceChange(field);
+  return options
+    .filter((option) => chosen.includes(option))
+    .map((option) => (field instanceof HTMLInputElement ? option.value : tidy(option.label)));
+}
+
+function floats(node: Element): boolean {
+  return /absolute|fixed/.test(getComputedStyle(node).position);
+}
+
+/** One of several short texts in a box that floats: the list of a dropdown that has no ARIA and delegates its clicks. */
+export function looksLikeOption({ kind, text, anchor, mentions }: Line): boolean {
+  const siblings = anchor.parentElement?.children ?? [];
+  const isListed =
+    kind === "text" &&
+    mentions.length === 0 &&
+    text.length < 60 &&
+    siblings.length > 1 &&
+    siblings[0]?.localName === siblings[1]?.localName;
+  return isListed && anchor.localName !== "p" && [...lineage(anchor)].slice(1, 4).some(floats);
+}
+
+/** With no ARIA at all, the options are whatever this action has made appear. */
+function appearedOptions(): Element[] {
+  const watch = watched.current;
+  const added = watch ? changesBetween(watch.before, watch.after()).filter(({ mark }) => mark === "+") : [];
+  return added.flatMap(({ line }) =>
+    line.kind === "control" || (line.kind === "text" && line.text.length < 60) ? line.anchor : [],
+  );
 }
 
 const OPTION = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
@@ -87,8 +110,7 @@ function optionsFor(owner: Element): Element[] {
   ];
   if (linked.length > 0 || lists.length > 1)
     return (linked.length > 0 ? linked : lists.flatMap((list) => [...list.querySelectorAll("li")])).filter(isSeen);
-  const isFloating = (node: Element): boolean =>
-    /absolute|fixed/.test(getComputedStyle(node).position) && !contains(node, owner);
+  const isFloating = (node: Element): boolean => floats(node) && !contains(node, owner);
   const host = closest(owner, (node) => node.localName.includes("-"));
   return queryAll(`${OPTION},.ui-menu-item`).filter(
     (option) =>
@@ -97,8 +119,9 @@ function optionsFor(owner: Element): Element[] {
   );
 }
 
-export function findOption(ownerRef: string, wanted: string): ReturnType<PageApi["findOption"]> {
-  const choices = optionsFor(resolveRef(ownerRef, false)).map((item) => {
+export function findOption(ownerRef: string, wanted: string, hasPressed: boolean): ReturnType<PageApi["findOption"]> {
+  const declared = optionsFor(resolveRef(ownerRef, false));
+  const choices = (declared.length > 0 || !hasPressed ? declared : appearedOptions()).map((item) => {
     const firstLine = item instanceof HTMLElement ? item.innerText.trim().split("\n")[0] : undefined;
     return {
       item,

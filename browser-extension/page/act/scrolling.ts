@@ -76,9 +76,12 @@ export function scroll(locator: Locator | undefined, { deltaX, deltaY, to }: Scr
 /** Asked after the page has settled, since loading more content moves the end. */
 export function scrollPosition(): string {
   const { box = pageScroller(), axis = "y" } = scrolled ?? {};
+  const height = box.scrollHeight - box.clientHeight;
+  // A reversed column, as chats use, counts from its bottom.
+  const isReversed = getComputedStyle(box).flexDirection === "column-reverse";
   const [at, most] =
     axis === "y"
-      ? [box.scrollTop, box.scrollHeight - box.clientHeight]
+      ? [box.scrollTop + (isReversed ? height : 0), height]
       : [Math.abs(box.scrollLeft), box.scrollWidth - box.clientWidth];
   const edge = most <= 0 ? " (it all fits)" : at < 1 ? " (the start)" : at > most - 1 ? " (the end)" : "";
   return `${axis}=${Math.round(at)} of ${most}${edge}`;

@@ -1,4 +1,4 @@
-import { clip } from "../../../src/protocol/wording";
+import { quote } from "../../../src/protocol/wording";
 import { type Job, STREAM } from "../../shared/main-world";
 import type { Settled } from "../../shared/page-api";
 import { ask } from "../bridge";
@@ -120,7 +120,7 @@ class Patience {
 
 function describePending(jobs: Job[], isLoad: boolean): string[] {
   const labels = jobs.flatMap(({ kind, label, delay, repeats, isOld }) => {
-    if (kind === "request") return clip(String(label), 120);
+    if (kind === "request") return label === STREAM ? STREAM : quote(String(label), 120);
     return kind !== "timer" || isLoad || isOld ? [] : repeats > 0 ? "a repeating timer" : `a ${Number(delay)} ms timer`;
   });
   return [...new Set(labels)].slice(0, 4);

@@ -1,6 +1,7 @@
 import { Failure } from "../../../src/protocol/failure";
 import { closest, contains, lineage } from "../dom";
 import { hasPointerHandler, isControlRole, roleOf } from "../read/roles";
+import { imageOf } from "../read/visibility";
 
 /** The element that the current action is aimed at, and what stands in for it under the pointer. */
 export const subject = {
@@ -25,11 +26,15 @@ function isOwnControl(element: Element): boolean {
  */
 export function reach(hit: Element, surface: Element): "direct" | "shared" | "taken" | "missed" {
   if (hit === surface) return "direct";
-  // The text in a slot is hit-tested as the host that it was written in.
-  if (!contains(surface, hit))
-    return surface.querySelector("slot") && hit !== surface.parentElement && isHostOf(hit, surface)
-      ? "direct"
-      : "missed";
+  // A card's link is often stretched over its title, which leads to the same place.
+  if (
+    hit instanceof HTMLAnchorElement &&
+    surface instanceof HTMLAnchorElement &&
+    hit.href === surface.href &&
+    !/#$|^javascript:/.test(hit.href)
+  )
+    return "direct";
+  if (!contains(surface, hit)) return isHitAs(surface, hit) ? "direct" : "missed";
   const between = [...lineage(hit)];
   between.length = between.indexOf(surface);
   const controls = between.filter(
@@ -39,12 +44,15 @@ export function reach(hit: Element, surface: Element): "direct" | "shared" | "ta
   const fills = (node: Element): boolean =>
     node.getBoundingClientRect().width * node.getBoundingClientRect().height >
     0.6 * surface.getBoundingClientRect().width * surface.getBoundingClientRect().height;
-  if (controls.some((node) => !fills(node))) return "taken";
+  if (controls.some((node) => surface instanceof HTMLLabelElement || !fills(node))) return "taken";
   return between.some((node) => hasPointerHandler(node) && !fills(node)) ? "shared" : "direct";
 }
 
-function isHostOf(host: Element, inner: Element): boolean {
-  return closest(inner, (node) => node.parentNode instanceof ShadowRoot && node.parentNode.host === host) !== undefined;
+/** A real event would start at `surface`, though hit-testing names the host of its slotted text, or its image. */
+export function isHitAs(surface: Element, hit: Element): boolean {
+  if (surface instanceof HTMLAreaElement) return imageOf(surface) === hit;
+  const isInHost = (node: Element): boolean => node.parentNode instanceof ShadowRoot && node.parentNode.host === hit;
+  return surface.querySelector("slot") !== null && closest(surface, isInHost) !== undefined;
 }
 
 export function reachesSubject(hit: Element | undefined): boolean {

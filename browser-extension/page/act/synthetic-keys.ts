@@ -1,6 +1,7 @@
 import type { Keystroke } from "../../shared/keys";
 import { closest, focusedElement, pageRoot, queryAll } from "../dom";
 import { isRendered } from "../read/visibility";
+import { nextTask } from "../time";
 import { announceChange, kindOf } from "./fields";
 import { commitField, moveFocus } from "./focus";
 import { scroll } from "./scrolling";
@@ -12,27 +13,35 @@ function isEditable(element: Element): boolean {
   return /text|editor/.test(kindOf(element)) && !element.matches(":read-only");
 }
 
+/** Firefox announces an extension's edit command with a real `beforeinput`. Chromium does not. */
+const ANNOUNCES_EDITS = "mozInnerScreenX" in window;
+
 function edit(element: Element, inputType: string, command: string, data?: string): void {
   const init = { inputType, data: data ?? null, bubbles: true, cancelable: true, composed: true };
-  if (!isEditable(element) || !send(element, new InputEvent("beforeinput", init))) return;
-  // Firefox would fire a second `beforeinput` for the command.
-  const mute = (event: Event): void => event.stopImmediatePropagation();
-  addEventListener("beforeinput", mute, true);
+  if (!isEditable(element) || !(ANNOUNCES_EDITS || send(element, new InputEvent("beforeinput", init)))) return;
   // oxlint-disable-next-line typescript/no-deprecated -- nothing else edits as typing does, with undo and input events
   document.execCommand(command, false, data);
-  removeEventListener("beforeinput", mute, true);
 }
 
-export function syntheticText(text: string): void {
+/** Rich editors disagree about line breaks in an edit command, but all take them in a paste. Firefox has no such paste. */
+function paste(element: Element, text: string): boolean {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  return !send(
+    element,
+    new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
+}
+
+export async function syntheticText(text: string): Promise<void> {
   const element = focusedElement() ?? pageRoot();
-  // Rich editors disagree about line breaks in an edit command, but all take them in a paste.
-  if (kindOf(element) === "editor" && text.includes("\n")) {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    if (!send(element, new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true })))
-      return;
+  const hasParagraphs = kindOf(element) === "editor" && text.includes("\n");
+  if (hasParagraphs && !ANNOUNCES_EDITS && paste(element, text)) return;
+  for (const piece of hasParagraphs ? (text.match(/\n|[^\n]+/g) ?? []) : [text]) {
+    if (hasParagraphs && piece === "\n") edit(element, "insertParagraph", "insertParagraph");
+    else edit(element, "insertText", "insertText", piece);
+    if (hasParagraphs) await nextTask();
   }
-  edit(element, "insertText", "insertText", text);
 }
 
 function tabFrom(element: Element, step: number): void {
@@ -83,8 +92,10 @@ function navigate(element: Element, { key, modifiers }: Keystroke): void {
   const step = /Up|Left|Home/.test(key) ? -1 : 1;
   const isVertical = /Up|Down/.test(key);
   if (key.startsWith("Arrow") && stepValue(element, step, isVertical)) return;
-  if (isEditable(element)) {
-    const isFar = modifiers.includes("Control") || modifiers.includes("Meta");
+  const isFar = modifiers.includes("Control") || modifiers.includes("Meta");
+  if (kindOf(element) === "editor" && isFar && /Home|End|ArrowUp|ArrowDown/.test(key)) {
+    getSelection()?.collapse(element, step < 0 ? 0 : element.childNodes.length);
+  } else if (isEditable(element)) {
     const unit = key.startsWith("Arrow")
       ? isVertical
         ? "line"
@@ -137,7 +148,7 @@ function defaultAction(element: Element, stroke: Keystroke): void {
   }
 }
 
-export function syntheticKeys(strokes: Keystroke[]): void {
+export async function syntheticKeys(strokes: Keystroke[]): Promise<void> {
   for (const stroke of strokes) {
     const { key, code, keyCode, text, modifiers } = stroke;
     const fire = (type: string, number: number): boolean => {
@@ -157,5 +168,7 @@ export function syntheticKeys(strokes: Keystroke[]): void {
     if (fire("keydown", keyCode) && (!text || fire("keypress", text.charCodeAt(0))))
       defaultAction(focusedElement() ?? pageRoot(), stroke);
     fire("keyup", keyCode);
+    // Frameworks render in microtasks, which run between real keystrokes too.
+    await (kindOf(focusedElement() ?? pageRoot()) === "editor" ? nextTask() : Promise.resolve());
   }
 }

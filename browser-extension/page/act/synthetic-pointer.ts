@@ -1,9 +1,9 @@
 import type { Point, PointerStep } from "../../shared/input";
 import type { Modifier } from "../../shared/keys";
-import { closest, contains, elementAt, lineage } from "../dom";
+import { closest, elementAt, lineage } from "../dom";
 import { moveFocus } from "./focus";
 import { synthetic } from "./guard";
-import { reach, subject } from "./subject";
+import { isHitAs, subject } from "./subject";
 
 export const FOCUSABLE =
   "a[href],button,input,select,textarea,summary,iframe,[tabindex],[contenteditable]:not([contenteditable=false])";
@@ -120,9 +120,8 @@ function release(target: Element, init: MouseEventInit, { button, clickCount }: 
 export function syntheticPointer(point: Point, steps: PointerStep[]): void {
   for (const step of steps) {
     const hit = elementAt(point.x, point.y) ?? document.documentElement;
-    // Slotted text is hit-tested as its host, but a real event would start inside the slot.
-    const target =
-      subject.surfaces.find((surface) => !contains(surface, hit) && reach(hit, surface) === "direct") ?? hit;
+
+    const target = subject.surfaces.find((surface) => isHitAs(surface, hit)) ?? hit;
     const [button, bit] = BUTTONS[step.button];
     const buttons = step.type === "down" || step.held ? bit : 0;
     const init = {

@@ -11,6 +11,7 @@ import { isSeen } from "../read/visibility";
 import { Walker, type WalkOptions } from "../read/walker";
 import { skipAnimations } from "./animations";
 import { isCursor } from "./cursor";
+import { Looks } from "./looks";
 
 const MOST_GLIMPSES = 12;
 const GLIMPSE_SIZE = 20;
@@ -30,6 +31,7 @@ export class Watch {
   /** Short messages as they appeared, in case they are gone by the end. */
   readonly glimpses = new Set<string>();
   readonly removedFarAway: string[] = [];
+  readonly looks = new Looks();
   readonly downloads: string[] = [];
   leavingFor: string | undefined;
   mutations = 0;
@@ -44,7 +46,7 @@ export class Watch {
   /** Changed elements with their ancestors, and the subtrees that are wholly new. */
   private readonly touched = new Set<Element>();
   private readonly added = new Set<Node>();
-  private looks = 0;
+  private glances = 0;
   private readonly stopping = new AbortController();
   private readonly observer = new MutationObserver((records) => this.note(records));
 
@@ -55,7 +57,7 @@ export class Watch {
     for (const item of items) if (item.kind === "fold") item.elements.forEach((element) => this.unread.add(element));
     this.oldAnimations = new Set(this.animations());
     for (const root of [document, ...this.roots]) {
-      this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+      this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
     }
     const { signal } = this.stopping;
     addEventListener(PROGRESS, () => this.changes.notify(), { signal, capture: true });
@@ -121,12 +123,13 @@ export class Watch {
 
   private note(records: MutationRecord[]): void {
     const fresh = new Set<Element>();
-    for (const { type, target, addedNodes, removedNodes } of records) {
+    for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
       const element = isElement(target) ? target : target instanceof ShadowRoot ? target.host : target.parentElement;
       if (!element || isCursor(addedNodes[0] ?? removedNodes[0])) continue;
       this.mutations++;
       this.mutatedAt = performance.now();
       if (this.isLoad) continue;
+      this.looks.note(element, attributeName, oldValue);
       this.isRestructured ||= type === "childList";
       let isFar = false;
       for (const node of lineage(element)) {
@@ -151,12 +154,12 @@ export class Watch {
   }
 
   private wasShown(element: Element): boolean {
-    return this.looks > 4 * MOST_GLIMPSES || this.before.some(({ anchor }) => anchor === element);
+    return this.glances > 4 * MOST_GLIMPSES || this.before.some(({ anchor }) => anchor === element);
   }
 
   private glimpse(element: Element): void {
     const isMessage = element.closest("[role=alert],[role=status],[aria-live]") !== null;
-    if (this.glimpses.size >= MOST_GLIMPSES || (++this.looks > 4 * MOST_GLIMPSES && !isMessage)) return;
+    if (this.glimpses.size >= MOST_GLIMPSES || (++this.glances > 4 * MOST_GLIMPSES && !isMessage)) return;
     if (
       !element.isConnected ||
       element.getElementsByTagName("*").length > GLIMPSE_SIZE ||

@@ -11,7 +11,7 @@ export function addProblem(text: string): void {
 function printable(value: unknown): string {
   if (value instanceof Error) return `${value.name}: ${value.message}`;
   try {
-    return typeof value === "object" ? JSON.stringify(value) : String(value);
+    return typeof value === "string" ? value : (JSON.stringify(value) ?? typeof value);
   } catch {
     return Object.prototype.toString.call(value);
   }

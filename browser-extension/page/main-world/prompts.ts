@@ -1,4 +1,5 @@
-import { type DialogPolicy, type DialogRecord } from "../../shared/main-world";
+import { transferOf } from "../../shared/files";
+import { type DialogPolicy, type DialogRecord, DROP } from "../../shared/main-world";
 import { isActing } from "./causes";
 import { listen, patch } from "./patch";
 
@@ -49,7 +50,19 @@ function notePopups(): void {
   });
 }
 
+function dropFiles(request: Event): void {
+  const [zone] = request.composedPath();
+  if (!zone || !(request instanceof CustomEvent)) return;
+  const dataTransfer = transferOf(JSON.parse(request.detail));
+  const fire = (type: string): boolean =>
+    zone.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true, composed: true }));
+  fire("dragenter");
+  if (!fire("dragover")) request.preventDefault();
+  fire(request.defaultPrevented ? "drop" : "dragleave");
+}
+
 export function interceptPrompts(): void {
+  listen(window, DROP, dropFiles);
   notePopups();
   answerDialogs();
   catchChoosers();

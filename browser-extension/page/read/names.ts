@@ -13,6 +13,10 @@ function generated(element: Element, pseudo: string): string {
   return /^"((?:[^"\\]|\\.)*)"$/.exec(content)?.[1]?.replace(/\\(.)/g, "$1") ?? "";
 }
 
+export function generatedText(element: Element): string {
+  return generated(element, "::before") + generated(element, "::after");
+}
+
 interface Reading {
   /** `spoken` adds text for screen readers. `any` adds faded and generated text, for a control with no other name. */
   takes: "seen" | "spoken" | "any";
@@ -120,7 +124,11 @@ export function textBeside(field: Element, isAfter: boolean): string {
   for (let depth = 0; node && node !== document.body && depth < 3; depth++, node = parentOf(node)) {
     const step = (from: Node): Node | null => (isAfter ? from.nextSibling : from.previousSibling);
     for (let sibling = step(node); sibling; sibling = step(sibling)) {
-      if (isElement(sibling) && (sibling.matches(ANY_CONTROL) || sibling.querySelector(ANY_CONTROL))) return "";
+      if (
+        isElement(sibling) &&
+        (sibling.matches(`${ANY_CONTROL},a[href],img,[role],h1,h2`) || sibling.querySelector(ANY_CONTROL))
+      )
+        return "";
       const isText = sibling.nodeType === Node.TEXT_NODE;
       const text = isElement(sibling)
         ? squash(contribution(sibling, { takes: "spoken" }, 0))
@@ -135,7 +143,7 @@ export function textBeside(field: Element, isAfter: boolean): string {
 }
 
 const FILLER =
-  /^(?:fa[srlbd]?|fas|bi|mdi|icons?|ico|btn|button|glyphicon|material|symbols|outlined?|solid|regular|svg|img|images?|lucide|feather|codicon|octicon|ui|js|is|has|sm|md|lg|xs|xl|fw|root|wrapper|container|inner|item|link|flex|inline|block|cursor|pointer|css|.|.*\d.*)$/;
+  /^(?:fa[srlbd]?|fas|bi|mdi|icons?|ico|btn|button|glyphicon|material|symbols|outlined?|solid|regular|svg|img|images?|lucide|feather|codicon|octicon|ui|js|is|has|sm|md|lg|xs|xl|fw|root|wrapper|container|inner|item|link|flex|inline|block|cursor|pointer|css|focused|.|.*\d.*)$/;
 
 function meaningful(text: string | null | undefined): string {
   const parts = (text ?? "")

@@ -72,7 +72,7 @@ export function* matching(lines: Iterable<Line>, wanted: string): Generator<Line
 }
 
 /** A ref for plain text, so that a match can be scrolled to, scoped to, or clicked where the page delegates clicks. */
-function withOwnRef(line: Line): Line {
+export function withOwnRef(line: Line): Line {
   if (line.anchor === pageRoot()) return line;
   return { ...line, text: `${line.text} (${REF})`, mentions: [describe(line.anchor)] };
 }

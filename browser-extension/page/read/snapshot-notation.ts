@@ -145,6 +145,12 @@ function writeLabel(walker: Walker, visit: Visit): boolean {
 }
 
 function writeImage(walker: Walker, { element, context }: Visit): void {
+  const map =
+    element instanceof HTMLImageElement && element.useMap
+      ? document.getElementsByName(element.useMap.slice(1))[0]
+      : undefined;
+  for (const area of map?.querySelectorAll("area[href]") ?? [])
+    walker.out.mention(mention(walker, area, "link", ""), false);
   const name = context.muted || element.ariaHidden === "true" ? "" : givenName(element);
   if (name && element.getBoundingClientRect().width > 2) walker.out.write(` img ${quote(name, 2 * UNSEEN_NAME)} `);
 }

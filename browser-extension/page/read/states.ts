@@ -1,10 +1,11 @@
-import { quote } from "../../../src/protocol/wording";
+import { quote, quoteAll } from "../../../src/protocol/wording";
 import { MASK } from "../../shared/secrets";
 import { closest } from "../dom";
 import { isSecret } from "../secrets";
 import { tidy, withoutUnseen } from "./lines";
 import { VALUED } from "./roles";
 
+const CLASS_STATE = /(?:^|\s|is-|--)(active|selected|checked|current|done|completed)(?:$|\s)/;
 const SHOWN_OPTIONS = 25;
 const PLAIN_TYPES = new Set("text search number range checkbox radio button submit reset image".split(" "));
 
@@ -52,16 +53,6 @@ export function shownValue(element: Element, value: string, length: number): str
   return value.length > length ? `${quoted} (${value.length} characters)` : quoted;
 }
 
-export function listOptions(labels: string[], most = SHOWN_OPTIONS): string {
-  const rest = labels.length > most ? `, and ${labels.length - most} more` : "";
-  return (
-    labels
-      .slice(0, most)
-      .map((label) => quote(label, 60))
-      .join(", ") + rest
-  );
-}
-
 function ariaStates(element: Element): string {
   let text = "";
   for (const name of element.getAttributeNames()) {
@@ -105,7 +96,9 @@ export function statesOf(element: Element, role: string, contentText: string): s
   if (element instanceof HTMLOptionElement && element.selected) text += " selected";
   if (element instanceof HTMLMediaElement) text += element.paused ? " paused" : " playing";
   const aria = ariaStates(element);
-  text += aria;
+  // Without ARIA, only a class says which of several is chosen.
+  const classState = aria || isInput ? undefined : CLASS_STATE.exec(element.getAttribute("class") ?? "")?.[1];
+  text += aria + (classState ? ` ~${classState}` : "");
   if (isInput || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement)
     text += nativeStates(element, aria);
   if (element.matches(":disabled,[aria-disabled=true],[aria-disabled=true] *")) text += " disabled";
@@ -118,10 +111,20 @@ function linkStates(link: Element): string {
   return ariaStates(link) + (link.ariaDisabled === "true" ? " disabled" : "");
 }
 
+/** The options of a select, or the suggestions of an input with a datalist. */
+export function nativeOptions(element: Element): HTMLOptionElement[] | undefined {
+  const list =
+    element instanceof HTMLInputElement ? element.list : element instanceof HTMLSelectElement ? element : null;
+  return list ? [...list.options] : undefined;
+}
+
+export function optionLabel(option: HTMLOptionElement): string {
+  return tidy(option.label || option.value);
+}
+
 export function optionsOf(element: Element, isAll = false): string {
-  if (!(element instanceof HTMLSelectElement)) return "";
-  return ` options: ${listOptions(
-    [...element.options].filter(({ hidden }) => !hidden).map(({ label }) => tidy(label)),
-    isAll ? 5000 : SHOWN_OPTIONS,
-  )}`;
+  const labels = nativeOptions(element)
+    ?.filter(({ hidden }) => !hidden)
+    .map(optionLabel);
+  return labels ? ` options: ${quoteAll(labels, isAll ? 5000 : SHOWN_OPTIONS)}` : "";
 }

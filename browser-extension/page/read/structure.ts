@@ -52,9 +52,36 @@ export function isDataRow(row: Element): boolean {
 
 const CELL_END = "\x01";
 
+let spans = new Map<Element, Map<Element, number>>();
+
+/** How many columns just before each cell are taken by cells that reach down from the rows above. */
+function spansIn(section: Element): Map<Element, number> {
+  const gaps = new Map<Element, number>();
+  const takenUntil: number[] = [];
+  for (const [index, row] of section.querySelector(":scope > tr > [rowspan]") ? [...section.children].entries() : []) {
+    let column = 0;
+    for (const cell of row instanceof HTMLTableRowElement ? row.cells : []) {
+      const from = column;
+      while ((takenUntil[column] ?? 0) > index) column++;
+      gaps.set(cell, column - from);
+      for (const end = column + cell.colSpan; column < end; column++) takenUntil[column] = index + cell.rowSpan;
+    }
+  }
+  return gaps;
+}
+
+function spannedBefore(cell: Element): number {
+  const section = cell.parentElement?.parentElement;
+  if (!section) return 0;
+  if (spans.size === 0) queueMicrotask(() => (spans = new Map()));
+  if (!spans.has(section)) spans.set(section, spansIn(section));
+  return Math.min(20, spans.get(section)?.get(cell) ?? 0);
+}
+
 /** Writes one cell of the row that is being captured. */
 export function writeCell(walker: Walker, visit: Visit, write: () => void): boolean {
   if (!CELLS.has(visit.role) || walker.out.shape !== "row") return false;
+  walker.out.write(CELL_END.repeat(spannedBefore(visit.element)));
   write();
   const span =
     visit.element instanceof HTMLTableCellElement && visit.element.nextElementSibling ? visit.element.colSpan : 1;

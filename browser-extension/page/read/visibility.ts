@@ -51,6 +51,21 @@ export function isFaded(element: Element, style: CSSStyleDeclaration): boolean {
   return !isFadingIn && !isRevealedByHover(element);
 }
 
+function facesAway(element: Element): boolean {
+  const turns = [element, parentOf(element)].map((node) =>
+    node ? new DOMMatrix(getComputedStyle(node).transform).m33 : 1,
+  );
+  return turns.reduce((product, turn) => product * turn) < 0;
+}
+
+/** The sides of a box that hides what lies beside it, as a carousel hides its other slides. */
+export function windowOf(element: Element, box: DOMRect): [left: number, right: number] | undefined {
+  const overflows =
+    element.scrollWidth > box.width * 1.5 ||
+    (element.firstElementChild?.getBoundingClientRect().left ?? Infinity) < box.left - box.width / 2;
+  return overflows ? [box.left, box.right] : undefined;
+}
+
 /** Judges a box that is not inline by its geometry. */
 export function isClipped(element: Element, style: CSSStyleDeclaration, box: DOMRect, position: string): boolean {
   if (box.width <= 1 || box.height <= 1) {
@@ -60,14 +75,20 @@ export function isClipped(element: Element, style: CSSStyleDeclaration, box: DOM
     if (/^matrix\((?:0, 0,|[^,]+, [^,]+, 0, 0,)/.test(style.transform) || style.scale === "0") return true;
   }
   if (position === "fixed" && box.width > 0 && box.height > 0) {
-    const isOff = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+    const isOff =
+      box.right <= 0 ||
+      box.bottom <= 0 ||
+      box.left >= document.documentElement.clientWidth - 1 ||
+      box.top >= innerHeight;
     if (isOff && element instanceof HTMLElement && !element.offsetParent) return true;
   }
   if (position === "absolute" || position === "fixed") {
     const clip = style.getPropertyValue("clip");
-    if (/^rect\((?:[01]px,? ?){4}\)/.test(clip) || /^(?:inset\((?:50|100)%|circle\(0)/.test(style.clipPath))
-      return true;
+    if (/^rect\((?:[01]px,? ?){4}\)/.test(clip)) return true;
+    if (style.backfaceVisibility === "hidden" && facesAway(element)) return true;
   }
+  if (element.hasAttributes() && /^(?:inset\((?:50|100)%|circle\(0px)|opacity\(0\)/.test(style.clipPath + style.filter))
+    return true;
   if (box.right >= 0 && (box.bottom >= 0 || position === "static")) return false;
   // Scrolling reaches whatever is not before the start of the document.
   let { right, bottom } = box;
@@ -103,13 +124,24 @@ export function textConcealment(
   }
   const isSuspect = colour === WHITE || element.hasAttribute("style");
   if (isSuspect && matchesBackdrop(element, colour)) return "faded";
+  if (!isInline && element.hasAttributes() && style.contentVisibility === "hidden") return "gone";
   return !isInline && Number.parseFloat(style.textIndent) < -900 ? "clipped" : undefined;
+}
+
+export function imageOf(area: HTMLAreaElement): Element | undefined {
+  return document.querySelector(`img[usemap="#${CSS.escape(area.closest("map")?.name ?? "")}"]`) ?? undefined;
 }
 
 /** Whether a person can see the element itself, judged from the outside in. */
 export function isSeen(element: Element): boolean {
-  const hasBox = isRendered(element);
-  if (!hasBox) return getComputedStyle(element).display === "contents" && [...element.children].some(isSeen);
+  const hasBox = isRendered(element) && element.localName !== "area";
+  if (!hasBox) {
+    const holder =
+      element instanceof HTMLAreaElement
+        ? imageOf(element)
+        : getComputedStyle(element).display === "contents" && parentOf(element);
+    return holder ? isSeen(holder) : false;
+  }
   return !closest(element, (node) => {
     const style = getComputedStyle(node);
     if (node === document.body || node === document.documentElement || style.display === "contents") return false;

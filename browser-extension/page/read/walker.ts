@@ -1,7 +1,9 @@
+import { clip } from "../../../src/protocol/wording";
 import { eachChild, isElement, shadowRootOf } from "../dom";
 import { type Item, withoutUnseen } from "./lines";
+import { generatedText } from "./names";
 import { improvisedRole, isControlRole, roleOf } from "./roles";
-import { isClipped, isFaded, surfacesOf, textConcealment } from "./visibility";
+import { isClipped, isFaded, surfacesOf, textConcealment, windowOf } from "./visibility";
 import { LineWriter, type Shape } from "./writer";
 
 /** What an element inherits from those around it. */
@@ -12,6 +14,8 @@ export interface Context {
   /** Its controls cannot be used. */
   inert: boolean;
   preformatted: boolean;
+  /** What lies outside these sides cannot be seen. */
+  window?: [left: number, right: number] | undefined;
   listDepth: number;
   depth: number;
 }
@@ -49,6 +53,7 @@ export interface WalkOptions {
 const UNRENDERED = new Set(
   "script style noscript template head meta link title desc defs datalist source track".split(" "),
 );
+const STARTS_WORD = /^[\p{L}\p{N}$€£]/u;
 const VISIBLE = { opacityProperty: true, visibilityProperty: true };
 /** Nesting past this would overflow the stack. The HTML parser itself stops at 512. */
 const MAX_DEPTH = 600;
@@ -121,6 +126,11 @@ export class Walker {
       }
     };
     eachChild(element, read, tag);
+    // A badge may be nothing but generated text. Asking for that is slow, so only empty elements are asked.
+    if (!element.firstChild && !hidesText && element.hasAttribute("class")) {
+      const text = generatedText(element);
+      if (/[\p{L}\p{N}]{2}/u.test(text) && this.showsText(visit)) this.out.write(` ${clip(withoutUnseen(text), 100)} `);
+    }
   }
 
   private showsText({ element, style, isInline }: Visit): boolean {
@@ -156,11 +166,13 @@ export class Walker {
     }
     let isPinned = false;
     let scrolls = false;
+    let { window } = outer;
     const isFlow = display === "inline" || display === "contents";
     const hasAttributes = element.hasAttributes();
     // Measuring is the dearest step, and a bare table cell or wrapper is neither clipped nor pinned.
     const isPlain =
       !hasAttributes &&
+      !outer.window &&
       !(mayDefer && options.defer) &&
       (display.startsWith("table-") || (style.position === "static" && style.overflow === "visible"));
     if (!isFlow && !isPlain && tag !== "body" && tag !== "html") {
@@ -170,7 +182,12 @@ export class Walker {
       if (mayDefer && !isConcealed && !display.startsWith("inline") && options.defer?.(element, box))
         return this.defer(element, outer);
       isPinned = position === "fixed";
-      scrolls = box.height > 30 && /auto|scroll/.test(style.overflow);
+      const { overflow } = style;
+      scrolls = box.height > 30 && /auto|scroll/.test(overflow);
+      isConcealed ||=
+        window !== undefined && !isPinned && box.width > 1 && (box.right <= window[0] + 1 || box.left >= window[1] - 1);
+      if (overflow !== "visible" || isPinned)
+        window = /^(?:hidden|clip)/.test(overflow) ? windowOf(element, box) : undefined;
     }
     if (isConcealed && !((tag === "input" || tag === "select") && surfacesOf(element).includes(element))) return;
 
@@ -189,15 +206,27 @@ export class Walker {
     }
     const preformatted =
       outer.preformatted || tag === "pre" || (!isFlow && hasAttributes && style.whiteSpaceCollapse !== "collapse");
-    const context = { ...outer, cursor, inert, preformatted, depth: outer.depth + 1 };
+    const context = { ...outer, window, cursor, inert, preformatted, depth: outer.depth + 1 };
     const isInline = isFlow || display.startsWith("inline") || display.startsWith("ruby");
     const visit = { element, tag, role, improvised, style, isInline, context };
 
     const start = isPinned ? (this.out.flush(), this.out.items.length) : 0;
-    if (isInline && !isFlow) this.out.write(" ");
+    if (isInline) this.out.write(isFlow ? this.gapBefore(visit) : " ");
     if (!options.notation(this, visit)) this.block(visit);
-    if (isInline && !isFlow) this.out.write(" ");
+    if (isInline) this.out.write(isFlow ? this.gapAfter(visit) : " ");
     if (isPinned) for (const item of this.out.items.slice(start)) if (item.kind !== "fold") item.pinned = true;
+  }
+
+  /** Keeps `$19<sup>99</sup>`, and words that only a margin separates, from running together. */
+  private gapBefore({ element, tag, style }: Visit): string {
+    if (!this.out.endsInWord || !STARTS_WORD.test(element.textContent)) return "";
+    if (tag === "sup") return "^";
+    return Number.parseFloat(style.marginLeft) + Number.parseFloat(style.paddingLeft) > 2 ? " " : "";
+  }
+
+  private gapAfter({ element, tag, style }: Visit): string {
+    if (!this.out.endsInWord || !STARTS_WORD.test(element.nextSibling?.textContent ?? "")) return "";
+    return tag === "sup" || Number.parseFloat(style.marginRight) + Number.parseFloat(style.paddingRight) > 2 ? " " : "";
   }
 
   private defer(element: Element, context: Context): void {

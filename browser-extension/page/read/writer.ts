@@ -11,6 +11,7 @@ export class LineWriter {
   private text = "";
   private mentions: Mention[] = [];
   private hasWords = false;
+  private isMidWord = false;
 
   constructor(
     public anchor: Element,
@@ -25,7 +26,13 @@ export class LineWriter {
     return this.text === "";
   }
 
+  get endsInWord(): boolean {
+    return this.isMidWord;
+  }
+
   write(text: string): void {
+    if (text === "") return;
+    this.isMidWord = /[\p{L}\p{N}]/u.test(text.at(-1) ?? "");
     this.text += text;
     this.hasWords ||= /[^\s|·•]/.test(text);
   }
@@ -37,6 +44,7 @@ export class LineWriter {
     const isPlain = isWord && name && label.length === role.length + name.length + 3;
     this.text += isWord ? `[${isPlain ? name : label}](${REF})` : ` [${label}](${REF}) `;
     this.mentions.push(mention);
+    this.isMidWord = false;
   }
 
   /** Takes over a line that another writer has made. */
@@ -54,6 +62,7 @@ export class LineWriter {
   }
 
   flush(): void {
+    this.isMidWord = false;
     if (this.text === "") return;
     if (this.isSingleLine) return void (this.text += " ");
     if (this.hasWords) {

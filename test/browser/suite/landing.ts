@@ -18,6 +18,11 @@ export function landingSuite(stage: Stage): void {
     "in a closed shadow root": `<div id=h>Go</div><script>const root = h.attachShadow({ mode: "closed" }); root.innerHTML = "<button><slot></slot></button>"; root.firstChild.onclick = () => log("hit")</script>`,
     "a row whose middle is another button": `<div role=button style="width:300px;text-align:center" aria-label=Go ${GO}><button onclick="event.stopPropagation(); log('delete')">Delete</button></div>`,
     "on a page that scrolls smoothly": `<style>html { scroll-behavior: smooth }</style><div style="height:5000px"></div><button ${GO}>Go</button>`,
+    "a link without a box": `<p><a href="#" style="display:contents" ${GO}>Go</a></p>`,
+    "a straight SVG line": `<svg><line x1=0 x2=200 y1=50 y2=50 stroke=black stroke-width=8 aria-label=Go ${GO} /></svg>`,
+    "an area of an image map": `<img usemap=#m width=200 height=200 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><map name=m><area shape=rect coords="150,150,170,170" href="#" alt=Go ${GO}></map>`,
+    "under its own label": `<label style="position:relative;display:block"><input ${GO}><span style="position:absolute;inset:0">Go</span></label>`,
+    "under its card's stretched link": `<div style="position:relative"><a href="#card">Go</a><a href="#card" style="position:absolute;inset:0" ${GO}></a></div>`,
     "pulsing for ever": `<style>@keyframes p { to { scale: 1.2 } }</style><button style="animation:p .3s infinite alternate" ${GO}>Go</button>`,
   };
   for (const [kind, html] of Object.entries(reachable)) {
@@ -163,6 +168,49 @@ export function landingSuite(stage: Stage): void {
       });
     }
   }
+
+  const awkwardRows = {
+    "numbered rows": (name: string, index: number) =>
+      `<div><b>Guest ${index + 1}</b> <span>${name}</span><button>Remove</button></div>`,
+    "rows told apart by a field": (name: string, index: number) =>
+      `<div><b>Guest ${index + 1}</b> <input value=${name}><button>Remove</button></div>`,
+    "rows told apart by a picture": (name: string) =>
+      `<div><img alt=${name} width=40 height=40><button>Remove</button></div>`,
+    "a flat grid": (name: string) => `<span>${name}</span><button>Remove</button>`,
+  };
+  for (const [kind, row] of Object.entries(awkwardRows)) {
+    it(`never acts on another row in ${kind}`, async () => {
+      const { ref, page, seen } = await open(
+        `<div id=list onclick="log([...list.querySelectorAll('button')].indexOf(event.target))">${["Al", "Bo", "Cy"].map(row).join("")}</div>`,
+      );
+      // Al goes. Each button stays where it is, and the rest of the markup moves up around it.
+      await page.evaluate(
+        `{ const buttons = [...list.querySelectorAll("button")]; list.innerHTML = '${["Bo", "Cy"].map(row).join("")}'; list.querySelectorAll("button").forEach((button, index) => button.replaceWith(buttons[index])) }`,
+      );
+      const { isError } = await stage.agent.result("click", { ref: ref("Remove", 1) });
+      assert.deepEqual(await seen(), isError ? [] : [0]);
+    });
+  }
+
+  it("refuses once when the heading over a button has changed unseen", async () => {
+    const { ref, page, seen } = await open(`<h2 id=h>Mail from Al</h2><div><button ${GO}>Delete</button></div>`);
+    await page.evaluate(`h.textContent = "Mail from Bo"`);
+    assertHas(await refused("stale_ref", "click", { ref: ref("Delete") }), "Mail from Bo");
+    await call("click", { ref: ref("Delete") });
+    assert.deepEqual(await seen(), ["hit"]);
+  });
+
+  it("drags to a target that is off the screen", async () => {
+    const rows = Array.from(
+      { length: 40 },
+      (_, index) => `<div draggable=true id=r${index} style="height:50px">Row ${index}</div>`,
+    );
+    const { seen } = await open(
+      `<div ondragstart="log(event.target.id)" ondragover="return false" ondrop="log(event.target.id)">${rows.join("")}</div>`,
+    );
+    await call("drag", { fromSelector: "#r1", selector: "#r35" });
+    assert.deepEqual(await seen(), ["r1", "r35"]);
+  });
 
   it("keeps a ref while its row only counts up or changes its status", async () => {
     const row = (name: string) =>

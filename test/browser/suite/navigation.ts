@@ -50,7 +50,8 @@ export function navigationSuite(stage: Stage): void {
     await call("open", { url: stage.site.file("/first", `<h1>First</h1><iframe src="${frame}"></iframe>`) });
     await call("navigate", { url: stage.site.file("/second", "<h1>Second</h1>") });
     assertHas(await call("back"), "# First", "Framed");
-    await refused("navigation_failed", "back");
+    // Only the debugger can see that the entry before is the blank page on which the tab was made.
+    if (stage.driver === "cdp") await refused("navigation_failed", "back");
     assertHas(await call("forward"), "# Second");
     await refused("navigation_failed", "forward");
     stage.site.file("/second", "<h1>Changed</h1>");

@@ -38,6 +38,15 @@ export function snapshotSuite(stage: Stage): void {
     );
   });
 
+  it("keeps numbers apart, columns in line, generated text in, and other slides out", async () => {
+    const { view } =
+      await open(`<style>.out::after { content: "Sold out" }</style><p>$19<sup>99</sup> <span style="margin-right:30px">3</span><span>15</span> un<b>broken</b> <span class=out></span></p>
+      <table><tr><td rowspan=2>Pro<td>a<tr><td>b</table><div style="height:2000px"></div><p style="position:fixed;top:0;right:0;width:200px;transform:translateX(100%)">Shut drawer</p>
+      <div style="width:200px;overflow:hidden"><div style="display:flex"><div style="flex:0 0 200px">Step one</div><div style="flex:0 0 200px">Step two</div></div></div>`);
+    assertHas(view, "$19^99 3 15 unbroken Sold out", "| Pro | a |\n| | b |", "Step one");
+    assertLacks(view, "Step two", "Shut drawer");
+  });
+
   it("gives each control its value and state", async () => {
     const { view } =
       await open(`<label>Filter <input value=ord14 autofocus required></label><label>Due <input type=date value=2027-03-09></label>
@@ -154,6 +163,9 @@ export function snapshotSuite(stage: Stage): void {
       "display:none",
       "position:absolute;clip:rect(0 0 0 0)",
       "text-indent:-9999px",
+      "clip-path:inset(100%)",
+      "filter:opacity(0)",
+      "content-visibility:hidden",
       "color:#123;background:#123",
     ];
     const { view } =

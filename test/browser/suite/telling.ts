@@ -74,8 +74,26 @@ export function tellingSuite(stage: Stage): void {
       `b.disabled = true; gone.remove(); out.innerHTML = "<a href=/n>Next</a>"; list.append(list.firstChild)`,
       "<p id=gone>Old news</p><ul id=list><li>A<li>B<li>C</ul>",
     );
-    assertHas(reply, /~ e\d+ button "Go" disabled/, "- Old news", /\+ e\d+ link "Next"/, /[+~] - A/);
-    assertLacks(reply, "- B");
+    assertHas(reply, /~ e\d+ button "Go" disabled/, "- Old news", /\+ e\d+ link "Next"/, /~ - B .*\n~ - C\n~ - A/);
+  });
+
+  it("reports a new order", async () => {
+    const list = "<div id=list><button>A</button><button>B</button><button>C</button></div>";
+    assertHas(
+      await clickOn("list.append(...[...list.children].toReversed())", list),
+      /"C" \(the order has changed.*\n~ e\d+ button "B"\n~ e\d+ button "A"/,
+    );
+    const rows = Array.from({ length: 400 }, (_, index) => `<tr><td>${index}<td>x`).join("");
+    assertHas(
+      await clickOn("rows.append(...[...rows.children].toReversed())", `<table><tbody id=rows>${rows}</table>`),
+      /\| 399 \| x \|.*\n. \| 398 /,
+    );
+  });
+
+  it("reports a change of looks when there is no other", async () => {
+    assertHas(await clickOn(`b.className = "big"`), 'button "Go" gained the class "big"');
+    assertHas(await clickOn(`b.style.color = "red"`), 'changed its style to "color: red"');
+    assertHas(await clickOn("scrollTo(0, 2000)", `<div style="height:4000px"></div>`), "scrolled to y=2000");
   });
 
   it("reports a change that only CSS makes", async () => {
@@ -177,6 +195,13 @@ export function tellingSuite(stage: Stage): void {
       await call("close", { tabId });
     }
   });
+
+  if (stage.driver === "cdp") {
+    it("announces and reads a blank tab that the page writes into", async () => {
+      const reply = await clickOn(`window.open("").document.write("<h1>Receipt</h1>")`);
+      assertHas(await call("snapshot", { tabId: Number(/opened tab (\d+)/.exec(reply)![1]) }), "# Receipt");
+    });
+  }
 
   const ASKS = `<button onclick="log(confirm('Sure?')); document.body.append('Answered')">Confirm</button><button onclick="setTimeout(() => log(prompt('Name?', 'Al')), 100)">Prompt</button>`;
   if (stage.driver === "cdp") {

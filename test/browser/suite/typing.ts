@@ -168,6 +168,39 @@ export function typingSuite(stage: Stage): void {
     assert.deepEqual(await seen(), ["2", "1", ["X", "Z"]]);
   });
 
+  it("fills a select whose options depend on another, and reports a box that the page unchecks later", async () => {
+    const { page } =
+      await open(`<select id=a onchange="setTimeout(() => (b.innerHTML = '<option><option>Paris'), 200)"><option>US<option>FR</select><select id=b><option>NY</select>
+      <input id=c type=checkbox onchange="fetch('/api?ms=80').then(() => (checked = false))">`);
+    const fields = [
+      { selector: "#a", value: "FR" },
+      { selector: "#b", value: "Paris" },
+      { selector: "#c", value: true },
+    ];
+    assertHas(await call("fill", { fields }), "but the page unchecked it");
+    assert.equal(await page.evaluate("b.value"), "Paris");
+  });
+
+  it("selects from a datalist, and from a dropdown that has no ARIA", async () => {
+    const { page, seen } =
+      await open(`<input id=a list=d><datalist id=d><option>Rome</datalist><div id=b onclick="list.hidden = false">Colour</div>
+      <div id=list hidden style="position:absolute"><div>Red</div><div>Blue</div></div>
+      <script>document.onmousedown = ({ target }) => { if (target.parentNode === list) { log(target.textContent); list.hidden = true } }</script>`);
+    await call("select", { selector: "#a", value: "rome" });
+    await call("select", { selector: "#b", value: "Blue" });
+    await call("click", { ref: /\+ Red \((e\d+)\)/.exec(await call("click", { selector: "#b" }))![1] });
+    assert.deepEqual([await page.evaluate("a.value"), await seen()], ["Rome", ["Blue", "Red"]]);
+  });
+
+  it("drops files on a zone that has no input", async () => {
+    writeFileSync(join(stage.world.project, "drop.txt"), "x");
+    const { seen } = await open(
+      `<div id=z ondragover="return false" ondrop="log(event.dataTransfer.files[0].name)">Drop files here</div>`,
+    );
+    assertHas(await call("upload", { selector: "#z", paths: ["drop.txt"] }), "dropped");
+    assert.deepEqual(await seen(), ["drop.txt"]);
+  });
+
   it("selects in an ARIA combobox", async () => {
     const { ref, seen } =
       await open(`<div id=c role=combobox tabindex=0 aria-label=Fruit aria-controls=l onclick="setTimeout(() => (l.hidden = false), 80)" onkeydown="l.hidden = true">None</div>

@@ -1,0 +1,61 @@
+import { quote } from "../../../src/protocol/wording";
+import { contains, parentOf } from "../dom";
+import { isSeen } from "../read/visibility";
+import { nameInFull } from "../refs";
+import { subject } from "./subject";
+
+const MOST_NOTED = 200;
+const MOST_TOLD = 3;
+/** Classes that follow the pointer or the focus, and so come with every action. */
+const FEEDBACK = /hover|focus|ripple|touched|dirty|pristine/i;
+
+/** Changes that a person would see but a snapshot does not show. They are told when there is nothing else to tell. */
+export class Looks {
+  private readonly before = new Map<Element, { class?: string; style?: string }>();
+  private readonly scrolledTo = scrollY;
+
+  note(element: Element, attribute: string | null, oldValue: string | null): void {
+    if ((attribute !== "class" && attribute !== "style") || this.before.size >= MOST_NOTED) return;
+    this.before.set(element, { [attribute]: oldValue ?? "", ...this.before.get(element) });
+  }
+
+  describe(): string[] {
+    const { element: acted } = subject;
+    const near = acted && (parentOf(acted) ?? acted);
+    const distance = (element: Element): number =>
+      near && (contains(near, element) || contains(element, near)) ? 0 : 1;
+    const lines: string[] = [];
+    for (const element of [...this.before.keys()].toSorted((a, b) => distance(a) - distance(b))) {
+      const change = lines.length < MOST_TOLD && this.changeOf(element);
+      if (change && isSeen(element))
+        lines.push(`~ ${element.matches("html,body") ? "the page" : nameInFull(element)} ${change}`);
+    }
+    if (acted && Math.abs(scrollY - this.scrolledTo) > 100)
+      lines.push(`~ the page scrolled to y=${Math.round(scrollY)}`);
+    if (acted?.localName === "canvas") lines.push("(What a canvas shows is not compared; take a browser_screenshot.)");
+    return lines;
+  }
+
+  private changeOf(element: Element): string | undefined {
+    const old = this.before.get(element);
+    const [had, has] = [old?.class ?? element.getAttribute("class"), element.getAttribute("class")].map((text) =>
+      (text ?? "").split(/\s+/),
+    );
+    const only = (these: string[] = [], those: string[] = []): string =>
+      these
+        .filter((name) => !those.includes(name) && !FEEDBACK.test(name))
+        .join(" ")
+        .trim();
+    if (only(has, had)) return `gained the class ${quote(only(has, had), 60)}`;
+    if (only(had, has)) return `lost the class ${quote(only(had, has), 60)}`;
+    const style = element.getAttribute("style") ?? "";
+    const fresh = style
+      .split(";")
+      .filter((rule) => !old?.style?.includes(rule.trim()))
+      .join(";")
+      .trim();
+    return old?.style === undefined || old.style === style
+      ? undefined
+      : `changed its style${fresh && ` to ${quote(fresh, 80)}`}`;
+  }
+}
