@@ -1,10 +1,12 @@
 import browser from "webextension-polyfill";
 import { attention } from "./attention";
+import { consent } from "./consent";
 import { listenToDebugger } from "./drivers/debugger-session";
 import { hookEarly } from "./early-hook";
+import { IS_FIREFOX } from "./environment";
 import { TOP } from "./frames";
 import { groups } from "./groups";
-import { notePopup } from "./popups";
+import { isRecentPopup, notePopup } from "./popups";
 import { recordGroups } from "./restore";
 
 /** The errors, in Chromium and Firefox, of a navigation that ends without a page. */
@@ -25,6 +27,13 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
       void loaded.then(() => handle(...args)).catch(console.warn);
   const { webNavigation, tabs, windows } = browser;
   listenToDebugger();
+  // Firefox can hold a request back while the user is asked. On Chromium the debugger does that.
+  if (IS_FIREFOX) {
+    const hold = async ({ tabId, url }: { tabId: number; url: string }) => ({
+      cancel: (await groups.tab(tabId)?.admits(url)) === false,
+    });
+    browser.webRequest.onBeforeRequest.addListener(hold, { urls: ["<all_urls>"], types: ["main_frame"] }, ["blocking"]);
+  }
 
   webNavigation.onBeforeNavigate.addListener(
     later(({ tabId, frameId, url }) => {
@@ -64,13 +73,14 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
 
   tabs.onRemoved.addListener(later((tabId) => groups.drop(tabId, "closed")));
   tabs.onUpdated.addListener(
-    later(async (tabId, change) => {
+    later(async (tabId, change, tab) => {
       if (change.discarded) groups.tab(tabId)?.noteCrash();
       if (change.url && groups.tab(tabId)) recordGroups();
       const joined = "groupId" in change ? await groups.noteRegrouped(tabId) : undefined;
       // `window.open("")` navigates nowhere, and shows only as a tab that appears in the group during an action.
       const opener = joined?.tabIds.find((id) => groups.tab(id)?.drivenUntil === Infinity);
       if (opener !== undefined) notePopup(opener, tabId);
+      else if (joined && !isRecentPopup(tabId)) await consent.grantShared(joined, tab.url ?? "");
     }),
   );
   browser.tabGroups.onRemoved.addListener(later(({ id }) => groups.noteNativeRemoved(id)));

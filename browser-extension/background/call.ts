@@ -4,6 +4,7 @@ import { Failure } from "../../src/protocol/failure";
 import type { Agent, Reply } from "../../src/protocol/frames";
 import { unlessAborted } from "../../src/protocol/timing";
 import { joinLines, quote } from "../../src/protocol/wording";
+import { consent } from "./consent";
 import { TOP } from "./frames";
 import { groups, pausedFailure } from "./groups";
 import type { Group } from "./ownership";
@@ -11,15 +12,19 @@ import { AFTERGLOW_MS, crashed, dialogOpen, type Tab } from "./tab";
 import { Task } from "./task";
 import { unhide } from "./windows";
 
+/** Left of the deadline for saying that the user has not answered. */
+const CONSENT_MARGIN_MS = 1000;
+
 export interface Needs {
   /** The command replaces the page, and so works on one that has crashed or is off limits. */
   leavesPage?: boolean;
   answersDialog?: boolean;
 }
 
-/** One command from one agent. It holds the queue of each tab that it touches until it ends. */
+/** One command from one agent. It holds its tab's queue until it ends. */
 export class Call {
-  readonly held = new Map<Tab, () => void>();
+  readonly touched = new Set<Tab>();
+  private readonly held = new Map<Tab, () => void>();
 
   constructor(
     readonly agent: Agent,
@@ -60,22 +65,31 @@ export class Call {
     );
   }
 
-  async awaitTurn(tab: Tab): Promise<void> {
-    if (this.held.has(tab)) return;
-    const { turn, leave } = tab.enqueue();
-    this.held.set(tab, leave);
-    await unlessAborted(this.signal, turn);
+  checkSite(group: Group, address: string, signal = this.signal): Promise<void> {
+    return consent.require(group, address, this.deadline - Date.now() - CONSENT_MARGIN_MS, signal);
   }
 
-  /** Runs `work` when it is the tab's turn, and stops it if the tab closes, crashes or shows a dialog. */
-  async onTab(tab: Tab, work: (task: Task) => Promise<Reply | string>, needs: Needs = {}): Promise<Reply> {
-    await this.awaitTurn(tab);
+  async awaitTurn(tab: Tab): Promise<void> {
+    if (!this.held.has(tab)) {
+      // A batch lets go of the tab that it leaves, or two that cross could each wait for the other.
+      this.end();
+      const { turn, leave } = tab.enqueue();
+      this.held.set(tab, leave);
+      await unlessAborted(this.signal, turn);
+    }
     // Much can happen in the queue.
+    this.signal.throwIfAborted();
     if (groups.tab(tab.id) !== tab)
       throw new Failure("tab_closed", `tab ${tab.id} is gone. Nothing was done; browser_tabs lists the rest`);
     if (tab.group.owner?.id !== this.agent.id)
       throw new Failure("cancelled", "the group was released. Nothing was done");
     if (tab.group.paused) throw pausedFailure(tab.group);
+    this.touched.add(tab);
+  }
+
+  /** Runs `work` when it is the tab's turn, and stops it if the tab closes, crashes or shows a dialog. */
+  async onTab(tab: Tab, work: (task: Task) => Promise<Reply | string>, needs: Needs = {}): Promise<Reply> {
+    await this.awaitTurn(tab);
     if (tab.dialog && !needs.answersDialog) throw dialogOpen(tab.dialog);
 
     const stopper = new AbortController();
@@ -97,6 +111,7 @@ export class Call {
 
   end(): void {
     for (const leave of this.held.values()) leave();
+    this.held.clear();
   }
 }
 

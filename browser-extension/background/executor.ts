@@ -3,13 +3,14 @@ import { Failure } from "../../src/protocol/failure";
 import type { Agent, FrameOf, Outcome, Reply } from "../../src/protocol/frames";
 import { unlessAborted, within } from "../../src/protocol/timing";
 import { quote } from "../../src/protocol/wording";
-import { maskUrls, maskValues } from "../shared/secrets";
+import { maskUrls, maskValues } from "../../src/protocol/secrets";
 import { Call } from "./call";
 import { batch } from "./commands/batch";
 import { handlers } from "./commands/index";
 import { groups } from "./groups";
 import { restoreGroups } from "./restore";
 import { type Run, Runs } from "./runs";
+import { saveSettings, settings } from "./settings";
 
 /** A command's own handler gets this long after the deadline to say how far it got. */
 const WIND_DOWN_MS = 200;
@@ -32,12 +33,16 @@ export async function perform(method: string, params: unknown, call: Call): Prom
 
 async function run(call: Call, { method, params }: FrameOf<"command">): Promise<Outcome> {
   const masked = (text: string): string => {
-    const secrets = [...call.held.keys()].flatMap((tab) => [...tab.secrets]);
+    const own = groups.ownership
+      .ownedBy(call.agent)
+      .flatMap(({ tabIds }) => tabIds.flatMap((tabId) => groups.tab(tabId) ?? []));
+    const secrets = [...new Set([...call.touched, ...own])].flatMap((tab) => [...tab.secrets]);
     return maskUrls(maskValues(text, secrets));
   };
   const giveUp = new AbortController();
   call.signal.addEventListener("abort", () => setTimeout(() => giveUp.abort(call.signal.reason), WIND_DOWN_MS));
   try {
+    if (settings.stopped) throw stopped();
     await restoreGroups();
     const reply = await unlessAborted(giveUp.signal, perform(method, params, call));
     return { reply: { ...reply, text: masked(reply.text) } };
@@ -67,6 +72,23 @@ async function withOrphans(orphans: Run[], outcome: Outcome): Promise<Outcome> {
   return { reply: { ...outcome.reply, text: `${lead}\n${outcome.reply.text}` } };
 }
 
+function stopped(): Failure {
+  return new Failure(
+    "stopped",
+    "the user has stopped all agents. Do not go on until they resume, in the Tabwire popup or in VS Code",
+  );
+}
+
+/** The user's brake: it cancels what is running, lets go of every tab, and holds until they resume. */
+export async function setStopped(isStopped: boolean): Promise<void> {
+  const saving = saveSettings({ stopped: isStopped });
+  if (isStopped) {
+    runs.cancelAll(stopped());
+    for (const group of groups.ownership.groups) groups.detach(group, stopped());
+  }
+  await saving;
+}
+
 /** Runs a command once, however often it is sent. */
 export async function execute(frame: FrameOf<"command">, agent: Agent): Promise<Outcome> {
   const { id, method, firstSentAt, deadline } = frame;
@@ -87,16 +109,15 @@ export async function execute(frame: FrameOf<"command">, agent: Agent): Promise<
     "the page did not respond in time. It may be busy; try browser_snapshot or browser_reload",
   );
   const timer = setTimeout(() => stopper.abort(late), deadline - receivedAt);
-  const orphans = firstSentAt === undefined ? runs.takeOrphans(agent.id) : [];
   const outcome = run(new Call(agent, stopper.signal, deadline), frame)
-    .then((own) => withOrphans(orphans, own))
+    .then((own) => withOrphans(runs.takeOrphans(agent.id, receivedAt), own))
     .finally(() => clearTimeout(timer));
   runs.add(id, {
     agent,
     method,
     receivedAt,
     outcome,
-    cancel: () => stopper.abort(new Failure("cancelled", "the call was cancelled")),
+    cancel: (reason = new Failure("cancelled", "the call was cancelled")) => stopper.abort(reason),
   });
   return outcome;
 }

@@ -3,7 +3,7 @@ import { randomHex } from "../../src/protocol/keys";
 import { Changes, within } from "../../src/protocol/timing";
 import { BLANK } from "../../src/protocol/urls";
 import { ENGINE_FILE, MAIN_WORLD_FILE } from "./environment";
-import { type Ledger, PageFrame } from "./page-frame";
+import { type Ledger, PageFrame, PageGone } from "./page-frame";
 
 export const TOP = 0;
 /** A child frame that takes longer than this to answer is treated as unreadable, so that it cannot hold up its page. */
@@ -110,9 +110,14 @@ export class Frames {
     if (this.connected.get(frameId)?.isOpen === false) this.disconnect(frameId);
     const known = this.engines.get(frameId);
     if (known) return known;
-    const starting = this.inject(frameId).then(() => {
+    const starting: Promise<PageFrame> = this.inject(frameId).then(async () => {
       if (this.engines.get(frameId) !== starting) return this.get(frameId);
       const frame = new PageFrame(this.tabId, frameId, this.ledger);
+      await frame.introduced.promise;
+      if (!frame.isOpen || this.engines.get(frameId) !== starting) {
+        frame.close();
+        throw new PageGone();
+      }
       this.connected.set(frameId, frame);
       return frame;
     });

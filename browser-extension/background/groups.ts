@@ -2,6 +2,8 @@ import browser from "webextension-polyfill";
 import { Failure } from "../../src/protocol/failure";
 import type { GroupSummary } from "../../src/protocol/frames";
 import { quote } from "../../src/protocol/wording";
+import { consent } from "./consent";
+import { detachLeftovers } from "./drivers/debugger-session";
 import { GRACE_MS, type Group, Ownership } from "./ownership";
 import { crashed, Tab } from "./tab";
 
@@ -20,9 +22,10 @@ export function pausedFailure({ name }: Group): Failure {
 
 /** The groups as the browser has them: their tabs, their native tab groups, and their record across worker restarts. */
 class Groups {
-  readonly ownership = new Ownership([], (group) =>
-    this.detach(group, new Failure("cancelled", "the group was released")),
-  );
+  readonly ownership = new Ownership([], (group) => {
+    consent.noteReleased(group);
+    this.detach(group, new Failure("cancelled", "the group was released"));
+  });
   onChange = (): void => {};
   private readonly tabs = new Map<number, Tab>();
   /** Tabs that are being moved by us, whose events must not be taken for the user's doing. */
@@ -39,6 +42,7 @@ class Groups {
     const open = new Set((await browser.tabs.query({})).map(({ id }) => id));
     for (const tabId of this.ownership.groups.flatMap(({ tabIds }) => tabIds))
       if (!open.has(tabId)) this.drop(tabId, "closed");
+    await detachLeftovers(this.ownership.groups.flatMap(({ tabIds }) => tabIds));
     return groups === undefined;
   }
 
@@ -178,7 +182,7 @@ class Groups {
     if (group.loss === undefined) group.currentTab ??= tabId;
   }
 
-  private detach(group: Group, reason: Failure): void {
+  detach(group: Group, reason: Failure): void {
     for (const tabId of group.tabIds) {
       const tab = this.tabs.get(tabId);
       tab?.interrupt(reason);

@@ -1,9 +1,10 @@
 import browser from "webextension-polyfill";
-import type { BrowserState, Frame } from "../../src/protocol/frames";
+import type { BrowserState, Frame, FrameOf } from "../../src/protocol/frames";
 import { attention } from "./attention";
 import { listenToBrowser } from "./browser-events";
+import { consent } from "./consent";
 import { PRODUCT } from "./environment";
-import { execute, runs } from "./executor";
+import { execute, runs, setStopped } from "./executor";
 import { groups } from "./groups";
 import { Link } from "./link";
 import { PopupServer } from "./popup-server";
@@ -16,7 +17,17 @@ function describe(): BrowserState {
     product: PRODUCT,
     focusedAt: attention.focusedAt,
     groups: groups.summaries(),
+    stopped: settings.stopped,
+    questions: consent.questions.map(({ id, site, agent }) => ({ id, site, agent })),
   };
+}
+
+async function hear(event: FrameOf<"event">["event"]): Promise<void> {
+  if (event.name === "presence") {
+    groups.attend(event.agentIds);
+    await consent.reserve(event.editorOrigins);
+  } else if (event.name === "answer") await consent.answer(event.questionId, event.choice);
+  else if (event.name === "stop") await setStopped(event.stopped).then(announce);
 }
 
 function receive(frame: Frame): void {
@@ -24,7 +35,7 @@ function receive(frame: Frame): void {
     const { id, agent } = frame;
     void execute(frame, agent).then((outcome) => link.send({ type: "result", id, agentId: agent.id, outcome }));
   } else if (frame.type === "cancel" && frame.agentId) runs.find(frame.agentId, frame.id)?.cancel();
-  else if (frame.type === "event" && frame.event.name === "presence") groups.attend(frame.event.agentIds);
+  else if (frame.type === "event") void hear(frame.event);
   else if (frame.type === "release") {
     for (const group of groups.ownership.groups) if (group.owner?.id === frame.agentId) groups.ownership.release(group);
     void groups.commit();
@@ -37,10 +48,14 @@ function announce(): void {
 }
 
 const link = new Link(describe, receive);
-const loaded = Promise.all([loadSettings(), groups.load().then(loadRecord), attention.load()]);
-const popups = new PopupServer(link, loaded);
+const loaded = Promise.all([loadSettings(), consent.load(), groups.load().then(loadRecord), attention.load()]);
+const popups = new PopupServer(link, loaded, announce);
 
 attention.onFocus = announce;
+consent.onChange = () => {
+  announce();
+  void groups.commit();
+};
 groups.onChange = () => {
   announce();
   recordGroups();
@@ -52,7 +67,7 @@ link.onStatus = () => {
     groups.attend([]);
     runs.noteHostLost();
   }
-  popups.showStatus();
+  popups.publish();
 };
 listenToBrowser(loaded);
 

@@ -16,6 +16,8 @@ export interface Group {
   usedAt: number;
   /** Since when the owner has had no socket. */
   absentSince?: number | undefined;
+  /** The sites that the user has allowed for as long as the group has this owner. */
+  grants: string[];
   paused?: boolean | undefined;
   /** Shared by the group's tabs, so that a ref from one means nothing in another. */
   nextRef: number;
@@ -72,7 +74,7 @@ export class Ownership {
     let unique = base;
     for (let number = 2; this.named(unique); number++) unique = `${base} ${number}`;
     const defaultOf = name === undefined ? (agent?.id ?? null) : null;
-    const group = { name: unique, owner: agent, defaultOf, tabIds: [], usedAt: now, nextRef: 1 };
+    const group = { name: unique, owner: agent, defaultOf, tabIds: [], grants: [], usedAt: now, nextRef: 1 };
     this.groups.push(group);
     return group;
   }

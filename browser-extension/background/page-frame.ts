@@ -22,6 +22,9 @@ const START_MS = 120_000;
 /** A line to the page engine in one document. */
 export class PageFrame {
   isOpen = true;
+  /** As the engine itself reports it, so it cannot be that of an earlier document. */
+  origin = "null";
+  readonly introduced = Promise.withResolvers<void>();
   /** How much input the page has confirmed. It counts even if the page then navigates. */
   arrivals = 0;
   /** The frame's element in its parent, once the two have been introduced. */
@@ -69,6 +72,7 @@ export class PageFrame {
 
   close(): void {
     this.isOpen = false;
+    this.introduced.resolve();
     this.port.disconnect();
     for (const caller of this.waiting.values()) caller.reject(new PageGone());
     this.waiting.clear();
@@ -83,7 +87,10 @@ export class PageFrame {
   }
 
   private receive(message: FromPage): void {
-    if (message.type === "arrived") this.arrivals++;
+    if (message.type === "hello") {
+      this.origin = message.origin;
+      this.introduced.resolve();
+    } else if (message.type === "arrived") this.arrivals++;
     else if (message.type === "pause") setTimeout(() => this.post({ type: "woken", id: message.id }), message.ms);
     else {
       this.ledger.noteAnswer(message.nextRef, message.secrets);

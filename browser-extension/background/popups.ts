@@ -3,17 +3,20 @@ import { limits } from "../../src/protocol/limits";
 import { attention } from "./attention";
 import { groups } from "./groups";
 import { AFTERGLOW_MS, type Tab } from "./tab";
+import type { Task } from "./task";
 
 const noted = new Set<number>();
+
+export function isRecentPopup(tabId: number): boolean {
+  return noted.has(tabId);
+}
 
 async function adopt(opener: Tab, popupId: number): Promise<number | undefined> {
   // When the user clicks a link in a group's tab, the new tab comes forward as usual.
   const isAgents = Date.now() < opener.drivenUntil;
-  const [popup] = await Promise.all([
-    groups.add(opener.group, popupId),
-    isAgents && attention.giveBack(popupId, opener.drivenSince),
-  ]);
-  if (isAgents) popup.drivenUntil = Date.now() + AFTERGLOW_MS;
+  const adding = groups.add(opener.group, popupId);
+  if (isAgents) Object.assign(groups.tab(popupId) ?? {}, { drivenUntil: Date.now() + AFTERGLOW_MS });
+  await Promise.all([adding, isAgents && attention.giveBack(popupId, opener.drivenSince)]);
   return popupId;
 }
 
@@ -28,8 +31,10 @@ export function notePopup(openerId: number, popupId: number): void {
 }
 
 /** Opens a tab that the page wanted and the popup blocker stopped, because the click was synthetic. */
-export async function openBlockedPopup(opener: Tab, url: string): Promise<void> {
+export async function openBlockedPopup(task: Task, url: string): Promise<void> {
+  const opener = task.tab;
   if (!/^https?:\/\//.test(url) || opener.group.tabIds.length >= limits.tabsPerGroup) return;
+  await task.checkSite(url);
   const { windowId } = await browser.tabs.get(opener.id);
   const { id } = await browser.tabs.create({ url, windowId, active: false });
   if (id !== undefined) notePopup(opener.id, id);

@@ -5,14 +5,14 @@ const KEEP_MS = 15_000;
 const KEEP_CHARACTERS = 32_000_000;
 /** A result sent this shortly before the socket closed may not have got through. */
 const IN_FLIGHT_MS = 100;
-const MOST_ORPHANS = 100;
+const MOST_ORPHANS = 30;
 
 export interface Run {
   agent: Agent;
   method: string;
   receivedAt: number;
   outcome: Promise<Outcome>;
-  cancel(): void;
+  cancel(reason?: Error): void;
 }
 
 function sizeOf(outcome: Outcome): number {
@@ -49,16 +49,22 @@ export class Runs {
     });
   }
 
+  cancelAll(reason: Error): void {
+    for (const run of this.runs.values()) run.cancel(reason);
+  }
+
   noteHostLost(): void {
     for (const [key, run] of this.runs) {
       const isUnanswered = (this.ended.get(key)?.at ?? Infinity) > Date.now() - IN_FLIGHT_MS;
-      if (run.agent.lasting && isUnanswered && this.orphans.size < MOST_ORPHANS) this.orphans.set(key, run);
+      if (run.agent.lasting && isUnanswered) this.orphans.set(key, run);
     }
+    for (const oldest of this.orphans.keys()) if (this.orphans.size > MOST_ORPHANS) this.orphans.delete(oldest);
   }
 
-  takeOrphans(agentId: string): Run[] {
-    const own = [...this.orphans].filter(([, { agent }]) => agent.id === agentId);
-    for (const [key] of own) this.orphans.delete(key);
+  /** One that is still running stays, for a later reply to tell its end. */
+  takeOrphans(agentId: string, before: number): Run[] {
+    const own = [...this.orphans].filter(([, { agent, receivedAt }]) => agent.id === agentId && receivedAt < before);
+    for (const [key] of own) if (this.ended.has(key) || !this.runs.has(key)) this.orphans.delete(key);
     return own.map(([, run]) => run);
   }
 

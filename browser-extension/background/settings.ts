@@ -3,12 +3,13 @@ import * as z from "zod";
 import { type Pairing, pairing, PRESET_FILE } from "../../src/protocol/pairing";
 import { type DriverChoice, driverChoice } from "../shared/popup-api";
 
-const stored = z.object({ version: z.literal(1), driver: driverChoice });
+const stored = z.object({ version: z.literal(1), driver: driverChoice, stopped: z.boolean() });
 
 /** What this browser has been told, loaded before any event is handled. */
 export const settings = {
   pairing: undefined as Pairing | undefined,
   driver: "auto" as DriverChoice,
+  stopped: false,
 };
 
 async function readPreset(): Promise<unknown> {
@@ -23,7 +24,8 @@ async function readPreset(): Promise<unknown> {
 export async function loadSettings(): Promise<void> {
   const [local, preset] = await Promise.all([browser.storage.local.get(["pairing", "settings"]), readPreset()]);
   settings.pairing = pairing.safeParse(local["pairing"] ?? preset).data;
-  settings.driver = stored.safeParse(local["settings"]).data?.driver ?? "auto";
+  const { driver = "auto", stopped = false } = stored.safeParse(local["settings"]).data ?? {};
+  Object.assign(settings, { driver, stopped });
 }
 
 export async function savePairing(chosen: Pairing): Promise<void> {
@@ -31,7 +33,7 @@ export async function savePairing(chosen: Pairing): Promise<void> {
   settings.pairing = chosen;
 }
 
-export async function saveDriver(driver: DriverChoice): Promise<void> {
-  await browser.storage.local.set({ settings: { version: 1, driver } });
-  settings.driver = driver;
+export async function saveSettings(change: { driver?: DriverChoice; stopped?: boolean }): Promise<void> {
+  const { driver, stopped } = Object.assign(settings, change);
+  await browser.storage.local.set({ settings: { version: 1, driver, stopped } });
 }

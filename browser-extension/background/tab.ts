@@ -5,6 +5,7 @@ import { quote } from "../../src/protocol/wording";
 import type { Point } from "../shared/input";
 import type { DialogAnswer } from "../shared/main-world";
 import type { Cursor } from "./commands/pager";
+import { ASK_MS, consent } from "./consent";
 import { CdpDriver } from "./drivers/cdp";
 import { ContentDriver } from "./drivers/content";
 import { hasDebugger } from "./drivers/debugger-session";
@@ -75,6 +76,19 @@ export class Tab {
     });
   }
 
+  /** Decides on a page's request before it is sent. Where the user takes the tab is their own business. */
+  async admits(url: string): Promise<boolean> {
+    if (Date.now() >= this.drivenUntil) return true;
+    try {
+      await consent.require(this.group, url, ASK_MS);
+      return true;
+    } catch (error) {
+      if (this.drivenUntil === Infinity) this.interrupt(Failure.from(error));
+      else this.news.push(`A navigation was stopped: ${messageOf(error)}.`);
+      return false;
+    }
+  }
+
   noteCrash(): void {
     this.isCrashed = true;
     this.dialog = undefined;
@@ -130,9 +144,11 @@ export class Tab {
   private async attachDebugger(): Promise<void> {
     const attaching = CdpDriver.attach(this.id, {
       dialog: (dialog) => {
-        this.dialog = dialog;
-        if (dialog) this.interrupt(dialogOpen(dialog));
+        const isReadable = !dialog || consent.allows(this.group, dialog.url.replace(/^about:srcdoc.*/, ""));
+        this.dialog = isReadable ? dialog : { ...dialog, message: "(from a site that is not allowed)" };
+        if (this.dialog) this.interrupt(dialogOpen(this.dialog));
       },
+      admits: consent.applies ? (url) => this.admits(url) : undefined,
       crashed: () => this.noteCrash(),
       lost: (byUser) => this.loseDebugger(byUser),
       loads: () => this.frames.changes.notify(),

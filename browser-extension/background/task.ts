@@ -5,10 +5,10 @@ import { quote } from "../../src/protocol/wording";
 import type { DialogPolicy } from "../shared/main-world";
 import type { PageApi, PageMethod } from "../shared/page-api";
 import type { Call } from "./call";
+import { consent } from "./consent";
 import type { Driver } from "./drivers/driver";
 import { FRAME_MS, TOP } from "./frames";
 import { type Answer, type PageFrame, PageGone } from "./page-frame";
-import { checkSite } from "./sites";
 import type { Tab } from "./tab";
 
 export function loadFailure(url: string | undefined, error: string): Failure {
@@ -56,18 +56,25 @@ export class Task {
     return this.guard(use(this.tab.driver));
   }
 
+  mayUse(frame: PageFrame): boolean {
+    return consent.allows(this.tab.group, frame.origin) || (frame.origin === "null" && !consent.applies);
+  }
+
+  /** Every call into a page comes through here or `peek`, so no tool can get round the site rules. */
   async ask<M extends PageMethod>(frame: PageFrame, method: M, ...args: Parameters<PageApi[M]>): Answer<M> {
+    if (!this.mayUse(frame)) await this.checkSite(frame.origin);
     this.signal.throwIfAborted();
     return this.guard(frame.callWithin(this.remainingMs, method, ...args));
   }
 
-  /** For looking around: a child frame that is gone or stuck gives nothing. */
+  /** For looking around: a child frame that is gone, stuck or not allowed gives nothing. */
   async peek<M extends PageMethod>(
     frame: PageFrame,
     method: M,
     ...args: Parameters<PageApi[M]>
   ): Promise<Awaited<ReturnType<PageApi[M]>> | undefined> {
     if (frame.id === TOP) return this.ask(frame, method, ...args);
+    if (!this.mayUse(frame)) return undefined;
     try {
       return await this.guard(within(2 * FRAME_MS, frame.callWithin(FRAME_MS, method, ...args)));
     } catch (error) {
@@ -76,8 +83,8 @@ export class Task {
     }
   }
 
-  async checkSite(): Promise<void> {
-    checkSite(this.tab.url ?? "");
+  checkSite(address = this.tab.url ?? ""): Promise<void> {
+    return this.call.checkSite(this.tab.group, address, this.signal);
   }
 
   get isBlank(): boolean {

@@ -13,7 +13,7 @@ import { syntheticKeys, syntheticText } from "./act/synthetic-keys";
 import { syntheticPointer } from "./act/synthetic-pointer";
 import { ask } from "./bridge";
 import { greetParent, handleOfGreeter } from "./frames";
-import { boxesOutOfFrame, controlBoxes, frameAt, info, reveal, secretBoxes } from "./geometry";
+import { boxesOutOfFrame, controlBoxes, frameAt, frameBoxes, info, reveal, secretBoxes } from "./geometry";
 import { matchesOf } from "./locate";
 import { inspect, query } from "./read/inspect";
 import { openView, outlineAfter, readView } from "./read/views";
@@ -42,6 +42,7 @@ export const api: PageApi = {
   reveal,
   controlBoxes,
   secretBoxes,
+  frameBoxes,
   showCursor,
   hideCursor,
   aim,

@@ -85,11 +85,14 @@ export function controlBoxes(area: Box | undefined): { ref: string; box: Box }[]
   );
 }
 
-/** Fields that show a secret in the clear. A password field draws its own dots. */
 export function secretBoxes(): Box[] {
-  const isLegible = (input: Element): boolean =>
-    input instanceof HTMLInputElement && input.value !== "" && input.type !== "password";
+  const isFilled = (input: Element): boolean => input instanceof HTMLInputElement && input.value !== "";
   return queryAll("input")
-    .filter((input) => isLegible(input) && isSecret(input) && input.checkVisibility())
+    .filter((input) => isFilled(input) && isSecret(input) && input.checkVisibility())
     .map(boxOf);
+}
+
+export function frameBoxes(): { handle: number; box: Box }[] {
+  const embeds = queryAll("iframe,frame,object,embed").filter((element) => element.checkVisibility());
+  return embeds.map((element) => ({ handle: frameHandle(element), box: boxOf(element) }));
 }

@@ -6,8 +6,11 @@ import { subject } from "./act/subject";
 import { api } from "./api";
 import { hearGreetings } from "./frames";
 import { counter } from "./refs";
-import { takeSecretValues, watchPasswordFields } from "./secrets";
+import { noteCookies, takeSecretValues, watchPasswordFields } from "./secrets";
 import { borrowTimer } from "./time";
+
+/** The calls that carry page content out. */
+const TELLING = new Set(["openView", "report", "endLoad", "query", "inspect"]);
 
 function serve(port: chrome.runtime.Port): void {
   let isOpen = true;
@@ -21,6 +24,9 @@ function serve(port: chrome.runtime.Port): void {
         send({ type: "pause", id: nextSleeper, ms });
       }),
   );
+  // A blank, inline or data frame has no address of its own, and counts as the site that made it.
+  const origins = [location.origin, self.origin, ...(location.ancestorOrigins ?? [])];
+  send({ type: "hello", origin: origins.find((origin) => origin.startsWith("http")) ?? "null" });
   installGuard(() => send({ type: "arrived" }));
 
   async function answer({ id, method, args, nextRef, expiresAt }: Extract<ToPage, { type: "call" }>): Promise<void> {
@@ -41,6 +47,7 @@ function serve(port: chrome.runtime.Port): void {
     } catch (error) {
       outcome = { error: Failure.from(error).data };
     }
+    if (TELLING.has(method)) noteCookies();
     send({ type: "answer", id, ...outcome, nextRef: counter.next, secrets: takeSecretValues() });
   }
 

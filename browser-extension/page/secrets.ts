@@ -14,13 +14,37 @@ export function watchPasswordFields(): void {
   }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 }
 
+function isCardNumber(value: string): boolean {
+  const digits = value.replace(/[ -]/g, "");
+  if (!/^[2-6]\d{14,15}$/.test(digits)) return false;
+  const luhn = Array.from(digits, Number)
+    .toReversed()
+    .map((digit, index) => (index % 2 ? 2 * digit - (digit > 4 ? 9 : 0) : digit));
+  return luhn.reduce((sum, each) => sum + each) % 10 === 0;
+}
+
+/** Cookies long enough to be credentials. A page's scripts can echo only those that they can read. */
+export function noteCookies(): void {
+  const cookies = self.origin === "null" ? [] : document.cookie.split("; ");
+  for (const value of cookies.map((cookie) => cookie.slice(cookie.indexOf("=") + 1))) {
+    if (value.length >= 16 && /\d/.test(value) && !value.includes("/")) values.add(value);
+  }
+}
+
 function looksSecret(field: HTMLInputElement): boolean {
   if (field.type === "password") return true;
   if (!["text", "tel", "number", "search"].includes(field.type)) return false;
-  const names = [field.name, field.id, field.ariaLabel, field.labels?.[0]?.textContent?.slice(0, 40)].join(" ");
+  const names = [
+    field.name,
+    field.id,
+    field.placeholder,
+    field.ariaLabel,
+    field.labels?.[0]?.textContent?.slice(0, 40),
+  ].join(" ");
   return (
     SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "") ||
     SECRET_NAME.test(names) ||
+    isCardNumber(field.value) ||
     /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))
   );
 }

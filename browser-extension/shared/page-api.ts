@@ -159,6 +159,7 @@ export interface PageApi {
   reveal(locator: Locator): { name: string; box: Box };
   controlBoxes(area: Box | undefined): { ref: string; box: Box }[];
   secretBoxes(): Box[];
+  frameBoxes(): { handle: number; box: Box }[];
   showCursor(point: Point, isPress: boolean): void;
   hideCursor(): void;
 
@@ -212,6 +213,7 @@ export type ToPage =
   | { type: "abort" };
 
 export type FromPage =
+  | { type: "hello"; origin: string }
   | { type: "answer"; id: number; value?: unknown; error?: FailureData; nextRef: number; secrets: string[] }
   | { type: "pause"; id: number; ms: number }
   /** Sent at once, because a page that navigates may be gone before it can be asked. */

@@ -1,8 +1,9 @@
 import { type JSX, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { count } from "../../src/protocol/wording";
-import type { DriverChoice, FromPopup, PopupState, ToPopup } from "../shared/popup-api";
-import { POPUP_PORT } from "../shared/popup-port";
+import type { DriverChoice, PopupState } from "../shared/popup-api";
+import { connect, send } from "./port";
+import { Questions, Sites } from "./sites";
 
 const HEADLINES = { unpaired: "Not paired", waiting: "Waiting", connected: "Connected", error: "Cannot connect" };
 const DRIVERS: [DriverChoice, string][] = [
@@ -10,19 +11,6 @@ const DRIVERS: [DriverChoice, string][] = [
   ["cdp", "Debugger only"],
   ["content", "Synthetic events only"],
 ];
-
-let port: chrome.runtime.Port | undefined;
-
-function send(message: FromPopup): void {
-  port?.postMessage(message);
-}
-
-function connect(receive: (message: ToPopup) => void): void {
-  port = chrome.runtime.connect({ name: POPUP_PORT });
-  port.onMessage.addListener(receive);
-  // Connecting again restarts a worker that was stopped, so the status never goes stale.
-  port.onDisconnect.addListener(() => setTimeout(() => connect(receive), 200));
-}
 
 function PairingForm({ problem }: { problem: string | undefined }): JSX.Element {
   const [token, setToken] = useState("");
@@ -99,7 +87,7 @@ function Popup(): JSX.Element | null {
     [],
   );
   if (!state) return null;
-  const { link, driver, groups } = state;
+  const { link, driver, groups, stopped } = state;
   const needsToken = link.state === "unpaired" || link.state === "error";
   const chooseDriver = (index: number): void => send({ type: "driver", driver: DRIVERS[index]?.[0] ?? "auto" });
   return (
@@ -111,7 +99,14 @@ function Popup(): JSX.Element | null {
         </p>
       </div>
       <p class={link.state === "error" ? "problem" : "muted"}>{link.message}</p>
+      <Questions questions={state.questions} />
+      {link.state !== "unpaired" && (
+        <button class={stopped ? "primary" : "danger"} onClick={() => send({ type: "stop", stopped: !stopped })}>
+          {stopped ? "Agents are stopped: resume" : "Stop all agents"}
+        </button>
+      )}
       {needsToken ? <PairingForm problem={problem} /> : <Groups groups={groups} />}
+      <Sites sites={state.sites} allowAll={state.allowAll} />
       <details>
         <summary>Settings</summary>
         <section>

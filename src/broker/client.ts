@@ -1,8 +1,10 @@
 import type { Address, Command } from "../protocol/commands";
 import { Failure } from "../protocol/failure";
 import type { Agent, BrowserEntry, Outcome, Reply } from "../protocol/frames";
+import { refusalText } from "../protocol/handshake";
 import { randomHex } from "../protocol/keys";
 import { limits } from "../protocol/limits";
+import { sleep } from "../protocol/timing";
 import { quote } from "../protocol/wording";
 import { type Access, Connection } from "./connection";
 import { chooseBrowser, holderOf } from "./routing";
@@ -14,11 +16,14 @@ export interface CallOptions {
 
 /** How long a browser may take to find a new host, or to restart its worker. */
 const REDIAL_MS = 1500;
+const REGROUP_MS = 400;
 const RETURN_MS = 5000;
+/** How long a browser that was turned away still counts as trying. */
+const REFUSAL_MS = 60_000;
 /** The browser enforces the deadline and knows the cause, so its answer gets this much longer to arrive. */
 const ANSWER_GRACE_MS = 500;
 
-export const NO_BROWSER =
+const NO_BROWSER =
   'no browser is connected. Ask the user to run "Tabwire: Launch Browser" in VS Code or `tabwire launch chromium`, ' +
   "or to pair their own browser by pasting a token from `tabwire pair` into the Tabwire popup";
 
@@ -52,12 +57,23 @@ export class BrokerClient {
     const privateId = await this.privateBrowser?.();
     const usable = (): BrowserEntry[] => connection.browsers.filter(({ id }) => !privateId || id === privateId);
     const patience = privateId ? deadline : Math.min(deadline, connection.hostStartedAt + REDIAL_MS);
+    // A session that a new host has revived does not know which browsers are still on their way back.
+    const regrouping = connection.hostStartedAt + REGROUP_MS - Date.now();
+    if (this.agent.lasting && regrouping > 0) await sleep(regrouping);
     await connection.changes.until(() => usable().length > 0, patience - Date.now(), signal);
     return usable();
   }
 
   async call(command: Command, options: CallOptions): Promise<Reply> {
-    const { browser, isGuess } = await this.route(command.params, options);
+    const { browser, isGuess } = await this.route({ ...command.steps?.[0], ...command.params }, options);
+    for (const step of command.steps ?? []) {
+      const elsewhere =
+        step.target === undefined
+          ? holderOf(this.connection.browsers, this.agent.id, step)
+          : (await this.route(step, options)).browser;
+      if (elsewhere && elsewhere.id !== browser.id)
+        throw new Failure("invalid_input", "a batch runs in one browser; split it. No step was run");
+    }
     const reply = await this.callIn(browser, command, options);
     const choice = `That is in ${quote(browser.label)}, the browser that the user focused last; target on browser_open picks another.`;
     return isGuess ? { ...reply, text: `${reply.text}\n${choice}` } : reply;
@@ -75,8 +91,17 @@ export class BrokerClient {
     return { text: (await Promise.all(parts)).join("\n") };
   }
 
+  whyNoBrowser(): string {
+    const { refused } = this.connection;
+    if (!refused || Date.now() - refused.at > REFUSAL_MS) return NO_BROWSER;
+    return `a browser is trying to connect, and fails. Its popup says: ${refusalText[refused.reason]}`;
+  }
+
   /** Leaves for good: the agent's groups are released and their tabs stay. */
   async leave(): Promise<void> {
+    // A session that was revived only to be ended has yet to connect.
+    if (this.agent.lasting)
+      await this.browsers({ deadline: Date.now() + REDIAL_MS, signal: AbortSignal.timeout(RETURN_MS) }).catch(() => {});
     this.connection.send({ type: "release" });
     await this.disconnect();
   }
@@ -109,7 +134,7 @@ export class BrokerClient {
     }
     const browsers = await this.browsers(options);
     const browser = chooseBrowser(browsers, this.agent.id, address);
-    if (!browser) throw new Failure("no_browser", NO_BROWSER);
+    if (!browser) throw new Failure("no_browser", this.whyNoBrowser());
     return {
       browser,
       isGuess: browsers.length > 1 && address.target === undefined && !holderOf(browsers, this.agent.id, address),
@@ -131,7 +156,15 @@ export class BrokerClient {
         if (!link) break;
         signal.throwIfAborted();
         const now = Date.now();
-        connection.send({ type: "command", id, browserId, ...command, deadline, firstSentAt });
+        connection.send({
+          type: "command",
+          id,
+          browserId,
+          method: command.method,
+          params: command.params,
+          deadline,
+          firstSentAt,
+        });
         firstSentAt ??= now;
         const host = connection.hostStartedAt;
         const isLost = (): boolean => this.linkOf(browserId) !== link || connection.hostStartedAt !== host;
@@ -140,14 +173,23 @@ export class BrokerClient {
         if (outcome) return outcome;
       }
     } finally {
-      if (!this.outcomes.get(id)) connection.send({ type: "cancel", id, browserId });
+      if (!this.outcomes.get(id) && firstSentAt !== undefined) this.cancel(id, browserId, deadline);
     }
-    if (firstSentAt === undefined) throw new Failure("no_browser", NO_BROWSER);
-    const unknown = "The call may or may not have run, and will not run later; look at the page before repeating it";
+    if (firstSentAt === undefined) throw new Failure("no_browser", this.whyNoBrowser());
+    const unknown =
+      "The call may or may not have run, and will not run after its deadline; look at the page before repeating it";
     if (this.linkOf(browserId)) {
       throw new Failure("timeout", `no answer came in time: the broker's host or the browser is frozen. ${unknown}`);
     }
     throw new Failure("outcome_unknown", `the ${connection.online ? "browser" : "broker"} went away. ${unknown}`);
+  }
+
+  /** Sent as soon as there is a link, which may be only after a change of host. */
+  private cancel(id: string, browserId: string, deadline: number): void {
+    const { connection } = this;
+    const send = (): void => connection.send({ type: "cancel", id, browserId });
+    if (this.linkOf(browserId)) send();
+    else void connection.changes.until(() => this.linkOf(browserId), deadline - Date.now()).then(send);
   }
 
   private linkOf(browserId: string): string | undefined {

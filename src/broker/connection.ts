@@ -1,7 +1,7 @@
 import { WebSocket } from "ws";
 import { Channel } from "../protocol/channel";
 import { messageOf } from "../protocol/failure";
-import type { Agent, BrowserEntry, Frame } from "../protocol/frames";
+import type { Agent, BrowserEntry, Frame, Rejection } from "../protocol/frames";
 import { authenticate, refusalText } from "../protocol/handshake";
 import { limits } from "../protocol/limits";
 import { Changes, within } from "../protocol/timing";
@@ -23,6 +23,7 @@ export class Connection {
   readonly changes = new Changes();
   browsers: BrowserEntry[] = [];
   hostStartedAt = 0;
+  refused: { reason: Rejection; at: number } | undefined;
   /** True once the broker has proved itself and listed its browsers. */
   online = false;
   /** Why dialling keeps failing. */
@@ -99,6 +100,7 @@ export class Connection {
     if (frame.type !== "event" || frame.event.name !== "directory") return this.onFrame(frame);
     this.browsers = frame.event.browsers;
     this.hostStartedAt = frame.event.hostStartedAt;
+    this.refused = frame.event.refused;
     this.online = true;
     this.problem = undefined;
     this.changed();

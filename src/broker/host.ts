@@ -5,9 +5,10 @@ import { type WebSocket, WebSocketServer } from "ws";
 import { Channel } from "../protocol/channel";
 import { hasCode, messageOf } from "../protocol/failure";
 import { limits } from "../protocol/limits";
+import { editorOrigins } from "../store/editors";
 import type { StateFolder } from "../store/folder";
 import { loadKeys } from "../store/keys";
-import { admit } from "./admission";
+import { Admission } from "./admission";
 import { refusalOf, sameSecret } from "./guards";
 import { Router } from "./router";
 
@@ -29,6 +30,7 @@ function answer(response: ServerResponse, status: number, text: string): void {
 /** The listening side of the broker: the WebSocket and `/mcp` on one loopback port. */
 export class Host {
   private readonly router = new Router();
+  private readonly admission: Admission;
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: limits.frameBytes });
   private readonly server = createServer((request, response) => {
     this.serve(request, response).catch((error: unknown) => {
@@ -41,6 +43,10 @@ export class Host {
     private readonly venue: Venue,
     private readonly mcp: McpEndpoint,
   ) {
+    this.admission = new Admission(venue.port, venue.state);
+    this.admission.onBrowserRefused = (reason) => this.router.noteRefusal(reason);
+    this.router.onKeysChanged = () =>
+      this.admission.dropRevoked().catch((error: unknown) => venue.state.log(messageOf(error)));
     this.server.on("upgrade", (request, stream, head) => {
       stream.on("error", () => stream.destroy());
       if (refusalOf(request, venue.port)) stream.end("HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n");
@@ -90,7 +96,7 @@ export class Host {
     };
     stream.on("data", meter);
     try {
-      const peer = await admit(channel, this.venue.port, this.venue.state);
+      const peer = await this.admission.admit(channel);
       if (typeof peer === "string") {
         channel.send({ type: "rejected", reason: peer });
         channel.close();
@@ -98,6 +104,7 @@ export class Host {
       }
       clearTimeout(timer);
       stream.off("data", meter);
+      if (peer.role !== "agent") this.router.editorOrigins = await editorOrigins(this.venue.state);
       channel.send({ type: "ready" });
       this.router.join(channel, peer);
     } catch (error) {

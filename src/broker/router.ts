@@ -1,5 +1,5 @@
 import type { Channel } from "../protocol/channel";
-import type { Agent, BrowserEntry, Frame } from "../protocol/frames";
+import type { Agent, BrowserEntry, Frame, Rejection } from "../protocol/frames";
 import { randomHex } from "../protocol/keys";
 import type { Peer } from "./admission";
 
@@ -7,6 +7,9 @@ type Browser = Extract<Peer, { role: "browser" }> & { channel: Channel; link: st
 
 /** Passes frames between authenticated peers. It knows only who is connected, so a new host needs no hand-over. */
 export class Router {
+  editorOrigins: string[] = [];
+  onKeysChanged: () => Promise<void> = async () => {};
+  private refused: { reason: Rejection; at: number } | undefined;
   private readonly browsers = new Map<string, Browser>();
   /** Users have no agent. One agent may hold several sockets, as parallel CLI commands do. */
   private readonly clients = new Map<Channel, Agent | undefined>();
@@ -15,6 +18,11 @@ export class Router {
   join(channel: Channel, peer: Peer): void {
     if (peer.role === "browser") this.joinBrowser({ ...peer, channel, link: randomHex(8) });
     else this.joinClient(channel, peer.role === "agent" ? peer.agent : undefined);
+  }
+
+  noteRefusal(reason: Rejection): void {
+    this.refused = { reason, at: Date.now() };
+    this.publishDirectory();
   }
 
   private joinBrowser(browser: Browser): void {
@@ -42,6 +50,7 @@ export class Router {
     this.publishDirectory([channel]);
     channel.listen((frame) => {
       if (agent) this.fromAgent(agent, frame);
+      else this.fromUser(channel, frame);
     });
     void channel.closed.then(() => {
       this.clients.delete(channel);
@@ -57,23 +66,40 @@ export class Router {
     }
   }
 
+  private fromUser(channel: Channel, frame: Frame): void {
+    const name = frame.type === "event" ? frame.event.name : undefined;
+    if (name === "keys") void this.onKeysChanged().then(() => channel.send(frame));
+    else if (name === "answer" || name === "stop")
+      for (const browser of this.browsers.values()) browser.channel.send(frame);
+  }
+
   private visibleTo(agent: Agent | undefined): Browser[] {
-    return [...this.browsers.values()].filter(({ privateTo }) => privateTo === undefined || privateTo === agent?.id);
+    return [...this.browsers.values()].filter(
+      ({ privateTo }) => !agent || privateTo === undefined || privateTo === agent.id,
+    );
   }
 
   private publishDirectory(channels: Iterable<Channel> = this.clients.keys()): void {
     for (const channel of channels) {
-      const browsers = this.visibleTo(this.clients.get(channel)).map(
-        ({ id, link, state, privateTo }): BrowserEntry => ({ ...state, id, link, private: privateTo !== undefined }),
-      );
-      channel.send({ type: "event", event: { name: "directory", browsers, hostStartedAt: this.startedAt } });
+      const agent = this.clients.get(channel);
+      const browsers = this.visibleTo(agent).map(({ id, link, state, privateTo }): BrowserEntry => ({
+        ...state,
+        questions: agent ? [] : state.questions,
+        id,
+        link,
+        private: privateTo !== undefined,
+      }));
+      channel.send({
+        type: "event",
+        event: { name: "directory", browsers, hostStartedAt: this.startedAt, refused: this.refused },
+      });
     }
   }
 
   private publishPresence(): void {
     const agentIds = [...this.clients.values()].flatMap((agent) => agent?.id ?? []);
     for (const { channel } of this.browsers.values()) {
-      channel.send({ type: "event", event: { name: "presence", agentIds } });
+      channel.send({ type: "event", event: { name: "presence", agentIds, editorOrigins: this.editorOrigins } });
     }
   }
 }

@@ -3,6 +3,7 @@ import { Argument, Command, Option } from "commander";
 import { version } from "../../package.json";
 import { Connection } from "../broker/connection";
 import type { Venue } from "../broker/host";
+import { rotate, unpair } from "../broker/revocation";
 import { Seat } from "../broker/seat";
 import { BROWSER_KINDS, type BrowserKind } from "../launcher/find";
 import { launchBrowser, PrivateBrowser } from "../launcher/launch";
@@ -14,7 +15,7 @@ import { randomHex } from "../protocol/keys";
 import { PairedBrowsers } from "../store/browsers";
 import { brokerPort, statePath, variable } from "../store/environment";
 import { StateFolder } from "../store/folder";
-import { storedPolicy, withEnvironment } from "../store/policy";
+import { DEBUG_WARNING, storedPolicy, withEnvironment } from "../store/policy";
 
 /** Standard output is for results, and in `mcp` for the protocol. */
 function log(message: string): void {
@@ -58,6 +59,7 @@ async function mcp({ launch: kind, headless = false }: { launch?: BrowserKind; h
     throw new Failure("invalid_input", "--headless applies to a launched browser; add --launch chromium");
   const seat = takeSeat();
   const policy = withEnvironment(await storedPolicy(seat.venue.state));
+  if (policy.toolsets.includes("debug")) log(DEBUG_WARNING);
   const agentId = `stdio-${randomHex(8)}`;
   const executable = variable("TABWIRE_BROWSER");
   const browser = kind && new PrivateBrowser(seat.venue, { kind, headless, executable, privateTo: agentId });
@@ -84,6 +86,14 @@ async function pair(): Promise<void> {
   print(await new PairedBrowsers(state).issueToken(port));
   log("Paste this into the Tabwire popup in your browser while VS Code, `tabwire serve` or `tabwire mcp` runs.");
   log("It works once, within 10 minutes.");
+}
+
+async function listBrowsers(): Promise<void> {
+  const browsers = await new PairedBrowsers(currentVenue().state).list();
+  const lines = browsers.map(
+    ({ id, label, pairedAt }) => `${id}  ${label}, paired ${new Date(pairedAt).toISOString().slice(0, 10)}`,
+  );
+  print(lines.join("\n") || "No browser is paired. `tabwire pair` prints a token.");
 }
 
 async function config({ http }: { http?: boolean }): Promise<void> {
@@ -113,6 +123,17 @@ program
   .description("print an MCP client configuration (stdio by default)")
   .option("--http", "for the HTTP endpoint, with its bearer token")
   .action(config);
+
+program.command("browsers").description("list the paired browsers").action(listBrowsers);
+program
+  .command("unpair")
+  .description("revoke a browser's key")
+  .argument("<id>")
+  .action(async (id: string) => print(await unpair(currentVenue(), id)));
+program
+  .command("rotate")
+  .description("replace the agent key and the bearer token")
+  .action(async () => print(await rotate(currentVenue())));
 
 program.parseAsync().then(
   () => process.stdout.write("", () => process.exit(0)),

@@ -55,13 +55,21 @@ export async function prepareProfile(request: LaunchRequest, state: StateFolder,
     ? await mkdtemp(join(tmpdir(), `${PRIVATE_PREFIX}${process.pid}-`))
     : await state.directory(`launched/${kind}`);
   const key = (await browsers.find(browserId))?.key ?? randomHex();
-  await browsers.add(browserId, key, privateTo);
 
   const extension = join(root, "extension");
   await mkdir(extension, { recursive: true, mode: 0o700 });
   await cp(join(bundle, "browser", kind), extension, { recursive: true });
   const label = `${privateTo ? "Private" : "Launched"} ${kind}`;
-  const preset: Pairing = { version: 1, port, keyId: browserId, key, label, headless };
+  await browsers.add(browserId, { key, label, privateTo });
+  const preset: Pairing = {
+    version: 1,
+    port,
+    keyId: browserId,
+    key,
+    label,
+    headless,
+    temporary: privateTo !== undefined,
+  };
   await writeFile(join(extension, PRESET_FILE), JSON.stringify(preset), { mode: 0o600 });
 
   return {

@@ -1,7 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
-import { type InitializeRequest, InitializeRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  CancelledNotificationSchema,
+  type InitializeRequest,
+  InitializeRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import { BrokerClient } from "../broker/client";
 import type { McpEndpoint, Venue } from "../broker/host";
@@ -92,6 +96,9 @@ export class HttpEndpoint implements McpEndpoint {
     }
     session.idle.refresh();
     const response = await session.transport.handleRequest(request, { parsedBody });
+    // A cancelled call gets no answer, so nothing else would end its stream.
+    const cancelled = CancelledNotificationSchema.safeParse(parsedBody).data?.params.requestId;
+    if (cancelled !== undefined) session.transport.closeSSEStream(cancelled);
     return request.method === "POST" ? onceStarted(response) : response;
   }
 
@@ -125,6 +132,8 @@ export class HttpEndpoint implements McpEndpoint {
     const agent = { id: `http-${id.slice(0, 16)}`, label: labelOf(params.clientInfo.name), lasting: true };
     const client = new BrokerClient({ venue }, agent);
     const transport = new WebStandardStreamableHTTPServerTransport({
+      // A keep-alive comment would start the stream that `onceStarted` holds back.
+      keepAliveMs: 0,
       sessionIdGenerator: () => id,
       onsessionclosed: async () => {
         await client.leave();

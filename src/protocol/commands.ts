@@ -144,6 +144,8 @@ export interface Address {
 export interface Command {
   method: Method;
   params: Address & Record<string, unknown>;
+  /** The addresses that the steps of a batch give for themselves. */
+  steps?: Address[];
 }
 
 export function isMethod(name: string): name is Method {

@@ -22,7 +22,17 @@ const groupSummary = z.object({
   defaultOf: id.nullable(),
   tabIds: z.array(z.int()),
 });
-const browserState = z.object({ label, product: label, focusedAt: z.number(), groups: z.array(groupSummary) });
+export const siteChoice = z.enum(["once", "always", "never"]);
+const question = z.object({ id, site: z.string(), agent: label });
+const browserState = z.object({
+  label,
+  product: label,
+  focusedAt: z.number(),
+  groups: z.array(groupSummary),
+  stopped: z.boolean(),
+  /** Only the user's role is shown these. */
+  questions: z.array(question),
+});
 const browserEntry = browserState.extend({
   id,
   /** Changes with each connection, so a client knows when to send again. */
@@ -41,13 +51,25 @@ const rejection = z.enum([
   "token_unknown",
   "token_used",
   "token_expired",
+  "token_revoked",
+  "rate_limited",
   "bad_proof",
 ]);
 
 const event = z.discriminatedUnion("name", [
   z.object({ name: z.literal("state"), state: browserState }),
-  z.object({ name: z.literal("directory"), browsers: z.array(browserEntry), hostStartedAt: z.number() }),
-  z.object({ name: z.literal("presence"), agentIds: z.array(id) }),
+  z.object({
+    name: z.literal("directory"),
+    browsers: z.array(browserEntry),
+    hostStartedAt: z.number(),
+    /** Why the broker has just turned a browser away. */
+    refused: z.object({ reason: rejection, at: z.number() }).optional(),
+  }),
+  z.object({ name: z.literal("presence"), agentIds: z.array(id), editorOrigins: z.array(z.string()) }),
+  // The rest come only from the user's role.
+  z.object({ name: z.literal("answer"), questionId: id, choice: siteChoice }),
+  z.object({ name: z.literal("stop"), stopped: z.boolean() }),
+  z.object({ name: z.literal("keys") }),
 ]);
 
 const frame = z.discriminatedUnion("type", [
@@ -93,6 +115,8 @@ export type Agent = z.infer<typeof agent>;
 export type GroupSummary = z.infer<typeof groupSummary>;
 export type BrowserState = z.infer<typeof browserState>;
 export type BrowserEntry = z.infer<typeof browserEntry>;
+export type Question = z.infer<typeof question>;
+export type SiteChoice = z.infer<typeof siteChoice>;
 export type Image = z.infer<typeof image>;
 export type Reply = z.infer<typeof reply>;
 export type Outcome = z.infer<typeof outcome>;

@@ -18,6 +18,8 @@ export const refusalText: Record<Refusal, string> = {
   token_unknown: "The broker does not know this token. Check that it was copied whole, or copy a new one.",
   token_used: "This token was already used. Each works once: copy a new one.",
   token_expired: "This token is more than 10 minutes old. Copy a new one.",
+  token_revoked: "This token was revoked when the keys were rotated. Copy a new one.",
+  rate_limited: "There have been too many failed attempts to pair. Wait a minute, then try again.",
   bad_proof: "The broker refused the key. Pair again.",
   impostor:
     "The program on the port could not prove that it holds the key: it is not Tabwire, or uses another state folder.",

@@ -23,6 +23,8 @@ export const pairing = z.object({
   keyId: z.string(),
   key: z.string(),
   label: z.string().optional(),
+  /** A temporary profile holds nothing of the user's, so it asks no consent. */
+  temporary: z.boolean().optional(),
   headless: z.boolean().optional(),
 });
 export type Pairing = z.infer<typeof pairing>;

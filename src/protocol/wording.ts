@@ -29,6 +29,8 @@ export function pageContent(lines: string[]): string {
   return `<page>\n${defuse(lines.join("\n"))}\n</page>`;
 }
 
+export const CONSENT_CHOICES = { once: "This time", always: "Always", never: "Never" } as const;
+
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }

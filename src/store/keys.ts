@@ -14,3 +14,8 @@ export async function loadKeys(state: StateFolder): Promise<Keys> {
     await state.create("keys", { agent: randomHex(), user: randomHex(), bearer: randomHex() });
   }
 }
+
+/** Replaces what an agent may have seen or been given. */
+export async function rotateKeys(state: StateFolder): Promise<void> {
+  await state.write("keys", { ...(await loadKeys(state)), agent: randomHex(), bearer: randomHex() });
+}

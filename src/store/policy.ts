@@ -8,6 +8,9 @@ export const TOOLSETS = ["page", "control", "interactive", "debug", "execute"] a
 export type Toolset = (typeof TOOLSETS)[number];
 export const DEFAULT_TOOLSETS: Toolset[] = ["page", "control", "interactive"];
 
+export const DEBUG_WARNING =
+  "The debug toolset lets an agent read secrets, such as cookies and tokens, on the sites it may use.";
+
 const policy = z.object({
   toolsets: z.array(z.enum(TOOLSETS)).default(DEFAULT_TOOLSETS),
   timeoutMs: z.int().positive().default(DEFAULT_TIMEOUT_MS),

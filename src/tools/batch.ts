@@ -33,6 +33,9 @@ export const batchTool = tool("batch", {
         throw new Failure(code, `step ${index + 1} (${name}): ${message}. No step was run`);
       }
     }
-    return { command: { method: "batch", params: { ...address, steps: commands } }, extraMs };
+    const addressed = commands
+      .map(({ params }) => params)
+      .filter(({ group, tabId, target }) => (group ?? tabId ?? target) !== undefined);
+    return { command: { method: "batch", params: { ...address, steps: commands }, steps: addressed }, extraMs };
   },
 });

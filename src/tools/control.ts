@@ -69,8 +69,8 @@ export const controlTools = [
     input: commandParams.upload
       .omit({ files: true })
       .extend({ paths: z.array(z.string().trim().min(1)).min(1).max(limits.fields) }),
-    plan: async ({ paths, ...params }, { files }) => ({
-      command: { method: "upload", params: { ...params, files: await files.readAll(paths) } },
+    plan: async ({ paths, ...params }, { files, budget }) => ({
+      command: { method: "upload", params: { ...params, files: await files.readAll(paths, budget) } },
     }),
   }),
   tool("wait", {

@@ -44,17 +44,17 @@ export class WorkspaceFiles {
     private readonly statePath: string,
   ) {}
 
-  async readAll(paths: string[]): Promise<UploadFile[]> {
+  /** `budget` is shared by all the uploads of one call. */
+  async readAll(paths: string[], budget: { uploadBytes: number }): Promise<UploadFile[]> {
     const files = [];
-    let total = 0;
     for (const path of paths) {
       const uri = await this.permitted(path);
       const entry = await this.workspace.stat(uri);
       if (entry?.kind !== "file") {
         throw new Failure("file_error", `${quote(path)} ${entry ? "is not a file" : "does not exist"}; check the path`);
       }
-      if ((total += entry.size) > limits.uploadBytes) {
-        throw new Failure("too_large", `one upload may hold ${limits.uploadBytes / 2 ** 20} MiB; send less at a time`);
+      if ((budget.uploadBytes -= entry.size) < 0) {
+        throw new Failure("too_large", `one call may upload ${limits.uploadBytes / 2 ** 20} MiB; send less at a time`);
       }
       const name = win32.basename(path);
       const bytes = await this.workspace.read(uri).catch(fileError(path));
@@ -89,6 +89,10 @@ export class WorkspaceFiles {
       );
     }
     const typed = locate(path, first);
+    // An encoded separator would pass for part of a name here, and be decoded by whatever opens the file.
+    if (segmentsOf(typed).some((name) => /[/\\\0]|^\.\.$/.test(name))) {
+      throw new Failure("forbidden_path", `${quote(path)} has a separator inside a name; write it as a plain path`);
+    }
     const uri = await this.resolveLinks(typed).catch(fileError(path));
     const [names] = folders.flatMap((folder) => [below(folder, uri)].filter((found) => found !== undefined));
     if (!names) {

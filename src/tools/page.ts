@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { NO_BROWSER } from "../broker/client";
 import { commandParams } from "../protocol/commands";
 import { Failure } from "../protocol/failure";
 import type { BrowserEntry } from "../protocol/frames";
@@ -84,7 +83,7 @@ export const pageTools = [
       async finish() {
         const browsers = await context.client.browsers(context);
         const lines = browsers.map((browser) => describeBrowser(browser, context.client.agent.id));
-        return { text: lines.join("\n") || NO_BROWSER };
+        return { text: lines.join("\n") || context.client.whyNoBrowser() };
       },
     }),
   }),

@@ -1,6 +1,7 @@
 import type { BrokerClient } from "../broker/client";
 import { Failure } from "../protocol/failure";
 import type { Reply } from "../protocol/frames";
+import { limits } from "../protocol/limits";
 import { quote } from "../protocol/wording";
 import type { Policy } from "../store/policy";
 import { catalogue } from "./catalogue";
@@ -30,6 +31,7 @@ export class Pipeline {
       const context: ToolContext = {
         client: this.client,
         files: this.files,
+        budget: { uploadBytes: limits.uploadBytes },
         signal,
         deadline: Date.now() + policy.timeoutMs,
         plan: (toolName, toolInput) => permittedTool(toolName, policy).plan(toolInput, context),

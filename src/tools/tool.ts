@@ -9,6 +9,7 @@ import type { WorkspaceFiles } from "./files";
 export interface ToolContext extends CallOptions {
   client: BrokerClient;
   files: WorkspaceFiles;
+  budget: { uploadBytes: number };
   /** Validates a call to another tool under the same policy. */
   plan(name: string, input: unknown): Promise<Plan>;
 }

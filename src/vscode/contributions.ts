@@ -1,11 +1,15 @@
 import { DEFAULT_PORT, DEFAULT_TIMEOUT_MS } from "../protocol/limits";
-import { DEFAULT_TOOLSETS, TOOLSETS } from "../store/policy";
+import { DEBUG_WARNING, DEFAULT_TOOLSETS, TOOLSETS } from "../store/policy";
 import { catalogue, inputSchemaOf } from "../tools/catalogue";
 
 const commands = {
   "tabwire.copyPairingToken": "Copy Pairing Token",
   "tabwire.launchBrowser": "Launch Browser",
   "tabwire.copyMcpConfiguration": "Copy MCP Configuration",
+  "tabwire.stop": "Stop All Agents",
+  "tabwire.resume": "Resume Agents",
+  "tabwire.pairedBrowsers": "List or Unpair Browsers",
+  "tabwire.rotateKeys": "Rotate Keys",
 };
 export type CommandId = keyof typeof commands;
 
@@ -38,7 +42,7 @@ const properties = {
     uniqueItems: true,
     default: DEFAULT_TOOLSETS,
     scope: "application",
-    description: "The groups of tools that agents may use. TABWIRE_TOOLSETS overrides it.",
+    description: `The groups of tools that agents may use. TABWIRE_TOOLSETS overrides it. ${DEBUG_WARNING}`,
   },
   "tabwire.timeoutMs": {
     type: "integer",

@@ -9,6 +9,8 @@ function describe({ user, seat }: Service): [text: string, tooltip: string] {
   if (user.browsers.length === 0) {
     return ["$(debug-disconnect) Tabwire: no browser", `${place} Click to launch or pair a browser.`];
   }
+  if (user.browsers.some(({ stopped }) => stopped))
+    return ["$(debug-pause) Tabwire: stopped", `${place} Agents are stopped.`];
   const labels = user.browsers.map(({ label }) => label).join(", ");
   return [`$(globe) Tabwire: ${count(user.browsers.length, "browser")}`, `${place} Connected: ${labels}.`];
 }
@@ -24,7 +26,7 @@ export class StatusItem {
   follow(service: Service | undefined): void {
     if (!service) return this.item.hide();
     const render = (): void => void ([this.item.text, this.item.tooltip] = describe(service));
-    service.user.onChange = render;
+    service.onChange = render;
     render();
     this.item.show();
   }

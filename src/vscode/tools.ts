@@ -1,17 +1,27 @@
 import * as vscode from "vscode";
+import { maskUrls } from "../protocol/secrets";
 import { clip } from "../protocol/wording";
 import { catalogue } from "../tools/catalogue";
 import type { Tool } from "../tools/tool";
+import { consequenceOf } from "./confirmations";
 import type { Service } from "./service";
+
+function asText(text: string): vscode.MarkdownString {
+  return new vscode.MarkdownString().appendText(text);
+}
 
 function languageModelTool(tool: Tool, service: () => Service): vscode.LanguageModelTool<Record<string, unknown>> {
   return {
-    prepareInvocation({ input }) {
+    async prepareInvocation({ input }) {
       const subject = [input["url"], input["key"], input["ref"], input["selector"]].find(
         (value) => typeof value === "string",
       );
-      const message = subject ? `${tool.title}: ${clip(subject, 80)}` : tool.title;
-      return { invocationMessage: new vscode.MarkdownString().appendText(message) };
+      const invocationMessage = asText(subject ? `${tool.title}: ${clip(maskUrls(subject), 80)}` : tool.title);
+      const consequence = await consequenceOf(tool.name, input, service());
+      return {
+        invocationMessage,
+        ...(consequence && { confirmationMessages: { title: tool.title, message: asText(consequence) } }),
+      };
     },
     // VS Code checks neither the input nor the tool's `when` clause. The pipeline does both.
     async invoke({ input }, token) {

@@ -1,8 +1,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Connection } from "../../src/broker/connection";
+import { StateFolder } from "../../src/store/folder";
 import { assertHas, refOf } from "../support/agent";
 import { patchOf } from "../support/image";
 import { Stage } from "../support/stage";
+import { eventually } from "../support/wait";
+import { World } from "../support/world";
 import { librariesSuite } from "./suite/libraries";
 import { typingSuite } from "./suite/typing";
 import { actingSuites, seeingSuites } from "./suite/all";
@@ -24,6 +30,53 @@ describe("Firefox", () => {
       env: { ...process.env, NO_UPDATE_NOTIFIER: "1" },
     });
     assert.deepEqual(JSON.parse(report).summary, { errors: 0, notices: 0, warnings: 0 });
+  });
+});
+
+describe("a shared Firefox", () => {
+  it("sends no request to a site that the user refuses, by way of a link", async () => {
+    const world = await World.create();
+    try {
+      delete world.env["TABWIRE_BROWSER"];
+      // A lasting profile would otherwise call home.
+      const profile = join(world.home, "launched/firefox/profile");
+      mkdirSync(profile, { recursive: true });
+      const offline = {
+        "network.proxy.type": 1,
+        "network.proxy.http": "127.0.0.1",
+        "network.proxy.ssl": "127.0.0.1",
+        "network.proxy.http_port": world.site.port,
+        "network.proxy.ssl_port": world.site.port,
+        "network.trr.mode": 5,
+      };
+      writeFileSync(
+        join(profile, "prefs.js"),
+        Object.entries(offline)
+          .map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`)
+          .join(""),
+      );
+      await world.start("launch", "firefox", "--headless");
+      const agent = await world.agent();
+      const user = new Connection({ venue: { port: world.port, state: new StateFolder(world.home, () => {}) } });
+      world.atEnd(() => user.close());
+      await eventually("it has connected", () => user.browsers[0]);
+
+      const [refused, allowed] = [world.site.page("Refused", "a.test"), world.site.page("Allowed", "b.test")];
+      const view = await agent.call("open", {
+        url: world.site.page(`<a href="${refused.url}">One</a> <a href="${allowed.url}">Two</a>`).url,
+      });
+      const clickAnswering = async (label: string, choice: "once" | "never") => {
+        const clicking = agent.result("click", { ref: refOf(view, label) });
+        const { id } = await eventually("the user is asked", () => user.browsers[0]?.questions[0]);
+        user.send({ type: "event", event: { name: "answer", questionId: id, choice } });
+        return (await clicking).text;
+      };
+      assertHas(await clickAnswering("One", "never"), "no_consent");
+      assertHas(await clickAnswering("Two", "once"), "Allowed");
+      assert.ok(!world.site.requests.some(({ url }) => url.includes("a.test")));
+    } finally {
+      await world.end();
+    }
   });
 });
 

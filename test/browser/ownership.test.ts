@@ -85,9 +85,7 @@ describe("many agents in the user's browser", () => {
 
     await user.inPopup(`chrome.tabs.create({ url: "${shared.url}" })`);
     await shared.seen();
-    await user.inPopup(
-      `[...document.querySelectorAll("button")].find((button) => button.textContent === "Share this tab").click()`,
-    );
+    await user.press("Share this tab");
     await eventually("it is offered", async () => (await agent.call("tabs")).includes('group "Shared": 1 tab, free'));
     assertHas(await agent.call("snapshot", { group: "Shared" }), "# Shared page");
     await agent.close();
@@ -115,7 +113,7 @@ describe("many agents in the user's browser", () => {
     });
     assertHas(await agent.refused("paused", "click", { selector: "#b" }), "resume");
     await agent.refused("paused", "open", { url: page.url });
-    await user.inPopup(`document.querySelector('[aria-label="Resume Paused"]').click()`);
+    await user.press("Resume Paused");
     await eventually("it is resumed", async () => !(await agent.call("tabs")).includes("paused by"));
     await agent.call("click", { selector: "#b" });
     assert.deepEqual(await page.seen(), ["hit"]);

@@ -57,10 +57,10 @@ export class Editor {
 
   /** Has the driver extension call VS Code's API. */
   async api(action: string, args = {}): Promise<any> {
-    const response = await eventually("the driver extension is idle", () => this.idle, 60_000);
+    const response = await eventually("the driver extension is idle", () => this.idle, 35_000);
     this.idle = undefined;
     response.end(JSON.stringify({ action, ...args }));
-    await eventually(`${action} has finished`, () => this.idle, 60_000);
+    await eventually(`${action} has finished`, () => this.idle, 35_000);
     if (this.outcome.error) throw new Error(this.outcome.error);
     return this.outcome.value;
   }

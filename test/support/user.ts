@@ -90,6 +90,14 @@ export class User {
     await this.inPopup(`document.querySelector("form button").click()`);
   }
 
+  /** Presses the popup's button that has this text or label, once it is there. */
+  async press(name: string): Promise<void> {
+    const find = `[...document.querySelectorAll("button,label")].find((node) => [node.textContent.trim(), node.ariaLabel].includes(${JSON.stringify(name)}))`;
+    await eventually(`the popup offers "${name}"`, () =>
+      this.inPopup(`((node) => (node?.click(), Boolean(node)))(${find})`),
+    );
+  }
+
   async tabAt(url: string): Promise<any> {
     return (await this.inPopup("chrome.tabs.query({})")).find((tab: any) => tab.url === url);
   }

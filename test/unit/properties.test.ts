@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { GRACE_MS, LEASE_MS, Ownership } from "../../browser-extension/background/ownership";
 import { disarm } from "../../browser-extension/page/read/lines";
 import { parseChord } from "../../browser-extension/shared/keys";
-import { maskUrls } from "../../browser-extension/shared/secrets";
+import { maskUrls } from "../../src/protocol/secrets";
 import { Failure } from "../../src/protocol/failure";
 import { parseFrame } from "../../src/protocol/frames";
 import { formatToken, parseToken } from "../../src/protocol/pairing";

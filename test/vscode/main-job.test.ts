@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../../src/launcher/find";
@@ -77,6 +77,49 @@ describe("the packaged extension in VS Code", function () {
     assertHas(await editor.tool("snapshot", { group: "work" }), "Still here");
   });
 
+  it("asks for a site in a notification, keeps agents out of the editor, and stops them by command", async () => {
+    const page = world.site.page("<h1>The shop</h1>", "shop.test");
+    const opening = editor.tool("open", { url: page.url });
+    await editor.page
+      .locator(".notification-list-item", { hasText: "use shop.test" })
+      .getByRole("button", { name: "This time" })
+      .click();
+    assertHas(await opening, "The shop");
+    await assert.rejects(
+      editor.tool("navigate", { url: editor.page.url().replace("127.0.0.1", "localhost") }),
+      /forbidden_url/,
+    );
+
+    await editor.runCommand("Tabwire: Stop All Agents");
+    await editor.statusShows("Tabwire: stopped");
+    await assert.rejects(editor.tool("snapshot"), /stopped: /);
+    await editor.runCommand("Tabwire: Resume Agents");
+    await editor.statusShows("Tabwire: 1 browser");
+    await editor.runCommand("Tabwire: Rotate Keys");
+    await editor.page.locator(".notifications-toasts", { hasText: "Rotated" }).waitFor();
+    assertHas(await editor.tool("snapshot"), "The shop");
+    await editor.runCommand("Tabwire: List or Unpair Browsers");
+    await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "not connected" }).click();
+    await eventually("it is unpaired", async () => !(await world.cli("browsers")).includes("Chrome"));
+    await editor.runCommand("Notifications: Clear All Notifications");
+  });
+
+  it("confirms an upload in words that say what goes where", async () => {
+    writeFileSync(join(world.project, "cv.txt"), "hello");
+    const page = world.site.page("<input id=f type=file>");
+    await editor.tool("navigate", { url: page.url });
+    const uploading = editor.tool("upload", { selector: "#f", paths: ["cv.txt"] });
+    const dialog = editor.page.locator(".monaco-dialog-box");
+    assertHas(
+      (await dialog.innerText()).replace(/&nbsp;|\s/g, " "),
+      `Send "cv.txt" from your workspace to the page at ${world.site.url("")}`,
+    );
+    await dialog.getByRole("button", { name: "Yes" }).click();
+    await uploading;
+    assert.equal(await page.evaluate("f.files[0].text()"), "hello");
+    await assert.rejects(editor.tool("screenshot", { path: `file://${world.project}/..%2Fout.png` }), /forbidden_path/);
+  });
+
   it("offers every tool, returns screenshots as image parts, and saves through the workspace", async () => {
     const offered = (await editor.api("tools")).filter((name: string) => name.startsWith("browser_"));
     assert.deepEqual(offered.toSorted(), catalogue.map(({ name }) => name).toSorted());
@@ -101,7 +144,8 @@ describe("the packaged extension in VS Code", function () {
 
   it("checks input and toolsets itself, logs, and can be turned off", async () => {
     await assert.rejects(editor.tool("type", { text: 5 }), /invalid_input: text/);
-    await editor.api("configure", { key: "toolsets", value: ["page"] });
+    await editor.api("configure", { key: "toolsets", value: ["page", "debug"] });
+    await editor.page.locator(".notifications-toasts", { hasText: "read secrets" }).waitFor();
     await assert.rejects(editor.tool("click", { ref: "e1" }), /toolset_off/);
     await editor.runCommand("Output: Show Output Channels...");
     await editor.page.getByPlaceholder(/output channel/i).waitFor();

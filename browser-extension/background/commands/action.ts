@@ -53,7 +53,8 @@ export class Action {
   watch(frame: PageFrame): void {
     const { tab, dialogPolicy } = this.task;
     this.acted.add(frame);
-    for (const each of new Set([frame, ...tab.frames.live.slice(0, WATCHED_FRAMES)])) {
+    const others = tab.frames.live.filter((other) => this.task.mayUse(other)).slice(0, WATCHED_FRAMES);
+    for (const each of new Set([frame, ...others])) {
       if (tab.watching.includes(each)) continue;
       tab.watching.push(each);
       this.marks.set(each.id, markOf(this.task, each.id));
@@ -81,7 +82,12 @@ export class Action {
     const isSeen = arrived.includes(TOP) || waitFor === undefined || (await waitForText(task, waitFor));
     if (task.tab.frames.journey(TOP).arrivals > (this.marks.get(TOP)?.arrivals ?? 0)) {
       task.tab.watching = [];
-      return joinLines(...this.done, await describeArrival(task, "now at ", this.since, isSeen ? waitFor : undefined));
+      const reply = joinLines(
+        ...this.done,
+        await describeArrival(task, "now at ", this.since, isSeen ? waitFor : undefined),
+      );
+      if (!isSeen) throw textNotSeen(waitFor, reply);
+      return reply;
     }
     if (this.conclude) await orGone(this.conclude());
     const reply = await this.describeChanges(arrived, downloads, waitFor === undefined ? pending : []);
@@ -114,7 +120,7 @@ export class Action {
   }
 
   private async frameContent(frame: PageFrame | undefined): Promise<string[]> {
-    if (!frame) return [];
+    if (!frame || !this.task.mayUse(frame)) return [];
     const cursor = await openCursor(this.task, frame, { kind: "snapshot", budget: FRAME_TOKENS });
     const { lines, rest } = await readOn(this.task, cursor, FRAME_TOKENS);
     return [...lines, ...(rest ? ["(and more)"] : [])].map((line) => `+ ${line}`);
@@ -187,15 +193,14 @@ export async function act(
     throw new Failure(failure.code, `${failure.message}\nDone before that:\n${await action.finish(undefined)}`);
   } catch (error) {
     const { code, message } = Failure.from(error);
-    const done = joinLines(
-      ...action.done,
-      code === "dialog_open" || code === "tab_closed" ? action.sending : undefined,
-    );
+    const isProven = code === "dialog_open" || (code === "tab_closed" && message.includes("was closed"));
+    const unconfirmed = task.signal.aborted && action.sending && `perhaps ${action.sending}; look before repeating it`;
+    const done = joinLines(...action.done, isProven ? action.sending : unconfirmed);
     if (code === "dialog_open" && done && tab.dialog) {
       return `${done}\na ${tab.dialog.type} dialog is open: ${quote(tab.dialog.message, 500)}; answer it with browser_handle_dialog`;
     }
     if (code === "tab_closed" && done && message.includes("was closed")) return `${done}\nthen ${message}`;
-    const isTold = !done || error === action.unlessChanged || message.includes(action.done[0] ?? "");
+    const isTold = !done || error === action.unlessChanged || message.includes(action.done[0] ?? done);
     throw isTold ? error : new Failure(code, `${message}\nDone before that:\n${done}`);
   } finally {
     if (!tab.dialog) for (const frame of tab.watching.splice(0)) frame.tell("endLoad");

@@ -3,7 +3,8 @@ import { within } from "../../../src/protocol/timing";
 import { BLANK } from "../../../src/protocol/urls";
 import { clip, quote } from "../../../src/protocol/wording";
 import type { Aftermath } from "../../shared/main-world";
-import { maskUrls } from "../../shared/secrets";
+import { maskUrls } from "../../../src/protocol/secrets";
+import { consent, offLimits } from "../consent";
 import { describeDownload } from "../downloads";
 import { TOP } from "../frames";
 import { groups } from "../groups";
@@ -46,9 +47,10 @@ async function describePopup(
     if (!tab) return (await describeDownload(task, url, since)) ?? "a new tab opened and closed";
     url = tab.pendingUrl ?? tab.url ?? "";
     const hasArrived = tab.pendingUrl === undefined && url.startsWith("http");
-    if (hasArrived) await task.guard(within(POPUP_MS, parsed(tabId)).catch(() => {}));
+    if (hasArrived && consent.allows(task.tab.group, url))
+      await task.guard(within(POPUP_MS, parsed(tabId)).catch(() => {}));
     if (hasArrived || Date.now() - startedAt > POPUP_MS)
-      return `opened tab ${tabId} in the group: ${clip(url || BLANK, 200)}; pass tabId ${tabId} to use it`;
+      return `opened tab ${tabId} in the group: ${consent.allows(task.tab.group, url) ? clip(url || BLANK, 200) : offLimits(url)}; pass tabId ${tabId} to use it`;
   }
 }
 
@@ -68,8 +70,7 @@ export async function sideEffects(
     return `${what}, and was dismissed because this tab cannot hold one open. To accept it, call browser_handle_dialog and then repeat the action`;
   });
   if (aftermaths.some(({ openedChooser }) => openedChooser)) notes.push("it asks for a file: use browser_upload on it");
-  for (const url of aftermaths.flatMap(({ blockedPopups }) => blockedPopups))
-    await task.guard(openBlockedPopup(tab, url));
+  for (const url of aftermaths.flatMap(({ blockedPopups }) => blockedPopups)) await openBlockedPopup(task, url);
   for (const opening of tab.popups.splice(0).slice(0, 5)) notes.push(await describePopup(task, opening, since));
   for (const url of new Set(downloads.slice(0, 5))) {
     const nothing = `the page asked for ${quote(url)}, but neither a page nor a download came of it; the browser may have blocked it`;

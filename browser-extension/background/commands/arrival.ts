@@ -90,6 +90,7 @@ export async function awaitUsable(task: Task, frameId: number, since: number): P
     if (frameId === TOP && task.isBlank) return { frame: undefined, pending: [], aftermath: [] };
     try {
       const frame = frameId === TOP ? await task.top() : await task.guard(frames.get(frameId));
+      if (frameId !== TOP && !task.mayUse(frame)) return { frame, pending: [], aftermath: [] };
       const loading = task.ask(frame, "awaitLoad", task.dialogPolicy, SETTLE_MS);
       const { pending, leavingFor } = await settleWithLoads(task, frame, since, loading, new URL(url).host);
       const isLeaving = leavingFor !== undefined || frames.journey(frameId).pending !== undefined;

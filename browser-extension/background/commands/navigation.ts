@@ -10,7 +10,6 @@ import { describeDownload } from "../downloads";
 import { TOP } from "../frames";
 import { groups } from "../groups";
 import type { Group } from "../ownership";
-import { checkSite } from "../sites";
 import type { Tab } from "../tab";
 import type { Task } from "../task";
 import { bringForward, createBlankTab } from "../windows";
@@ -53,7 +52,8 @@ function travel(task: Task, lead: string, waitFor: string | undefined, start: ()
   });
 }
 
-function visit(task: Task, url: string, lead: string, waitFor: string | undefined): Promise<string> {
+async function visit(task: Task, url: string, lead: string, waitFor: string | undefined): Promise<string> {
+  await task.checkSite(url);
   if (url === BLANK && task.isBlank) return read(task, "snapshot", {}, lead);
   return travel(task, lead, waitFor, () => task.drive((driver) => driver.navigate(url)));
 }
@@ -75,8 +75,8 @@ async function newTab(group: Group): Promise<Tab> {
 
 export async function open({ url: typed, focus, waitFor, group: name }: Params<"open">, call: Call): Promise<Reply> {
   const url = openableUrl(typed);
-  checkSite(url);
   const group = call.findGroup({ group: name }) ?? groups.ownership.create(call.agent, name, Date.now());
+  await call.checkSite(group, url);
   const tab = await newTab(group);
   if (focus) await bringForward(tab.id);
   const lead = `opened tab ${tab.id}: `;
@@ -85,7 +85,6 @@ export async function open({ url: typed, focus, waitFor, group: name }: Params<"
 
 export async function navigate(params: Params<"navigate">, call: Call): Promise<Reply> {
   const url = openableUrl(params.url);
-  checkSite(url);
   const group = call.findGroup(params);
   if (params.tabId === undefined && group?.currentTab === undefined && group?.loss === undefined)
     return open(params, call);

@@ -2,6 +2,7 @@ import { Failure } from "../../../src/protocol/failure";
 import { randomHex } from "../../../src/protocol/keys";
 import { estimateTokens } from "../../../src/protocol/tokens";
 import type { Position, ViewRequest } from "../../shared/page-api";
+import { offLimits } from "../consent";
 import { FRAME_MS, TOP } from "../frames";
 import type { PageFrame } from "../page-frame";
 import type { Task } from "../task";
@@ -33,14 +34,19 @@ export function loadCursor(task: Task, name: string, kind: ViewRequest["kind"]):
   );
 }
 
+/** The place at which a frame's content starts, or why it is not shown. A frame that is the scope asks for consent. */
 async function enterFrame(
   task: Task,
   parent: PageFrame,
   handle: number,
   request: ViewRequest,
-): Promise<Cursor["stack"][number] | undefined> {
+  isScope: boolean,
+): Promise<Cursor["stack"][number] | string> {
   const frame = await task.guard(task.tab.frames.childOf(parent, handle));
-  if (!frame) return undefined;
+  if (!frame) return UNREADABLE;
+  if (!task.mayUse(frame) && !isScope)
+    return ` (shows ${offLimits(frame.origin)}; browser_snapshot with its ref asks the user)`;
+  if (!task.mayUse(frame)) await task.checkSite(frame.origin);
   await task.peek(frame, "awaitParsed", FRAME_MS);
   const position = await task.peek(frame, "openView", {
     ...request,
@@ -48,7 +54,7 @@ async function enterFrame(
     main: false,
     startInView: false,
   });
-  return position && { frame, position };
+  return position ? { frame, position } : UNREADABLE;
 }
 
 /** Reads on from a cursor, going into each frame where it stands. `rest` is absent at the end. */
@@ -69,12 +75,21 @@ export async function readOn(
     left -= chunk?.spent ?? 0;
     if (chunk?.next) stack.push({ frame: place.frame, position: chunk.next });
     if (chunk?.frame !== undefined) {
-      left -= estimateTokens(UNREADABLE);
-      const inner = await enterFrame(task, place.frame, chunk.frame, request);
-      if (inner) {
+      left -= estimateTokens(FRAME_END) + 1;
+      const { scope } = request;
+      const isScope =
+        scope !== undefined &&
+        lines.length === 1 &&
+        start.stack[0]?.position.line === 0 &&
+        (await task.ask(place.frame, "frameAt", scope)) !== null;
+      const inner = await enterFrame(task, place.frame, chunk.frame, request, isScope);
+      if (typeof inner !== "string") {
         stack.push(inner);
         openings.push(lines.length);
-      } else lines.push(`${lines.pop()}${UNREADABLE}`);
+      } else {
+        lines.push(`${lines.pop()}${inner}`);
+        left -= estimateTokens(inner);
+      }
     } else if (chunk?.next) return { lines, rest: { request, stack } };
     else if (place.frame.id !== TOP && stack.length > 0) {
       // A search does not list the frames in which it found nothing.

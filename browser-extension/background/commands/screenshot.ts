@@ -3,6 +3,7 @@ import { Failure } from "../../../src/protocol/failure";
 import type { Reply } from "../../../src/protocol/frames";
 import type { Box } from "../../shared/input";
 import type { PageInfo } from "../../shared/page-api";
+import { consent } from "../consent";
 import { TOP } from "../frames";
 import type { PageFrame } from "../page-frame";
 import { develop, type Label } from "../pictures";
@@ -17,7 +18,8 @@ const SMALLEST_SCALE = 0.4;
 async function inTopFrame(task: Task, frame: PageFrame, boxes: Box[]): Promise<Box[]> {
   if (frame.id === TOP || boxes.length === 0) return boxes;
   const host = await task.guard(task.tab.frames.hostOf(frame));
-  return host ? inTopFrame(task, host.parent, await task.ask(host.parent, "boxesOutOfFrame", host.handle, boxes)) : [];
+  const lifted = host && (await task.peek(host.parent, "boxesOutOfFrame", host.handle, boxes));
+  return host && lifted ? inTopFrame(task, host.parent, lifted) : [];
 }
 
 interface Framing {
@@ -59,7 +61,22 @@ async function frameElement(task: Task, params: Params<"screenshot">): Promise<F
 async function overlays(task: Task, area: Box, annotate: boolean): Promise<{ labels: Label[]; blanks: Box[] }> {
   const labels: Label[] = [];
   const blanks: Box[] = [];
-  for (const frame of await task.frames()) {
+  const frames = await task.frames();
+  // A frame is shown only if it is known to be allowed.
+  const shown = consent.applies ? frames.filter((frame) => frame.id !== TOP && task.mayUse(frame)) : [];
+  const hosts = await task.guard(Promise.all(shown.map((frame) => task.tab.frames.hostOf(frame))));
+  for (const frame of frames) {
+    const embeds = (consent.applies && (await task.peek(frame, "frameBoxes"))) || [];
+    const withheld = embeds.filter(
+      ({ handle }) => !hosts.some((host) => host?.parent === frame && host.handle === handle),
+    );
+    blanks.push(
+      ...(await inTopFrame(
+        task,
+        frame,
+        withheld.map(({ box }) => box),
+      )),
+    );
     blanks.push(...(await inTopFrame(task, frame, (await task.peek(frame, "secretBoxes")) ?? [])));
     const controls = (annotate && (await task.peek(frame, "controlBoxes", frame.id === TOP ? area : undefined))) || [];
     const boxes = await inTopFrame(
@@ -93,6 +110,8 @@ export async function screenshot(task: Task, params: Params<"screenshot">): Prom
     task.drive((driver) => driver.capture(format, isInView ? undefined : { ...area, ...origin, scale })),
     overlays(task, area, annotate),
   ]);
+  // The capture is of whatever the tab shows, which must still be the page that was checked.
+  await task.ask(top, "hideCursor");
   const picture = await develop(base64, { format, shows: isInView ? viewport : area, area, scale, ...marks });
   const isViewport = area === viewport;
   task.tab.lastImage = {

@@ -3,8 +3,10 @@ import type { Params } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
 import type { Reply } from "../../../src/protocol/frames";
 import { unlessAborted, within } from "../../../src/protocol/timing";
+import { BLANK } from "../../../src/protocol/urls";
 import { count, joinLines, quote } from "../../../src/protocol/wording";
 import type { Call } from "../call";
+import { consent, offLimits } from "../consent";
 import { groups } from "../groups";
 import type { Group } from "../ownership";
 import type { Tab } from "../tab";
@@ -17,7 +19,8 @@ const CLOSE_MS = 3000;
 
 async function describeTab(tabId: number): Promise<string> {
   const { title = "", url = "" } = await browser.tabs.get(tabId);
-  return `tab ${tabId} ${titleLine({ title, url })}`;
+  const group = groups.ownership.holding(tabId);
+  return `tab ${tabId} ${group && consent.allows(group, url) ? titleLine({ title, url: url || BLANK }) : offLimits(url)}`;
 }
 
 async function describeGroup({ name, tabIds, currentTab, paused }: Group): Promise<string> {
@@ -71,12 +74,20 @@ async function closeTab(tab: Tab, call: Call): Promise<void> {
   const asked = new Promise<"asked">(
     (resolve) => (tab.interrupt = ({ code }) => code === "dialog_open" && resolve("asked")),
   );
-  const closed = browser.tabs.remove(tab.id).then(
-    () => "closed",
-    () => "closed",
-  );
-  if ((await unlessAborted(call.signal, within(CLOSE_MS, Promise.race([closed, asked])))) === "closed")
-    return groups.drop(tab.id, "closed");
+  const isGone = (): Promise<boolean> =>
+    browser.tabs.get(tab.id).then(
+      () => false,
+      () => true,
+    );
+  try {
+    await unlessAborted(
+      call.signal,
+      within(CLOSE_MS, Promise.race([browser.tabs.remove(tab.id).catch(() => {}), asked])),
+    );
+    if (await isGone()) return groups.drop(tab.id, "closed");
+  } finally {
+    tab.isBeingClosed = false;
+  }
   const how = tab.dialog ? "answer with browser_handle_dialog" : "the user must answer it";
   throw new Failure(
     "dialog_open",

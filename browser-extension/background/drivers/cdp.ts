@@ -52,21 +52,22 @@ export class CdpDriver implements Driver {
   readonly kind = "cdp";
   private readonly session: DebuggerSession;
   private readonly loading = new Map<string, { url: string; at: number }>();
+  private topFrameId: string | undefined;
   private dialogSession: string | undefined;
   private drag: { data?: Protocol.Input.DragData; hasEntered?: boolean } | undefined;
 
   private constructor(
     private readonly tabId: number,
-    events: DriverEvents,
+    private readonly events: DriverEvents,
   ) {
     const loaded = ({ requestId }: { requestId: string }): void =>
       this.loading.delete(requestId) ? events.loads() : undefined;
     this.session = new DebuggerSession(
       tabId,
       {
-        "Page.javascriptDialogOpening": ({ type, message, defaultPrompt }, sessionId) => {
+        "Page.javascriptDialogOpening": ({ type, url, message, defaultPrompt }, sessionId) => {
           this.dialogSession = sessionId;
-          events.dialog({ type, message, defaultPrompt });
+          events.dialog({ type, url, message, defaultPrompt });
         },
         "Page.javascriptDialogClosed": () => events.dialog(undefined),
         "Inspector.targetCrashed": (_, sessionId) => (sessionId === undefined ? events.crashed() : undefined),
@@ -79,6 +80,7 @@ export class CdpDriver implements Driver {
           if (type === "Script" || type === "Stylesheet")
             this.loading.set(requestId, { url: request.url, at: Date.now() });
         },
+        "Fetch.requestPaused": (request) => void this.decide(request).catch(() => {}),
         "Network.loadingFinished": loaded,
         "Network.loadingFailed": loaded,
       },
@@ -92,6 +94,7 @@ export class CdpDriver implements Driver {
     await session.attach();
     await Promise.all([
       driver.prepare(undefined),
+      events.admits && driver.holdRequests(),
       // Together these make a background tab run as if it were in front: without them it loses clicks and frames.
       session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
       session.send("Page.startScreencast", { maxWidth: 16, maxHeight: 16, everyNthFrame: 1e6 }),
@@ -247,6 +250,18 @@ export class CdpDriver implements Driver {
       ),
       sessionId && this.session.send("Runtime.runIfWaitingForDebugger", undefined, sessionId),
     ]);
+  }
+
+  private async holdRequests(): Promise<void> {
+    this.topFrameId = (await this.session.send("Page.getFrameTree")).frameTree.frame.id;
+    await this.session.send("Fetch.enable", { patterns: [{ resourceType: "Document" }] });
+  }
+
+  private async decide({ requestId, frameId, request }: Protocol.Fetch.RequestPausedEvent): Promise<void> {
+    const isAdmitted = frameId !== this.topFrameId || (await this.events.admits?.(request.url));
+    // Aborting, unlike failing, leaves the tab on the page where it was.
+    if (isAdmitted) await this.session.send("Fetch.continueRequest", { requestId });
+    else await this.session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
   }
 
   private async adoptFrame(sessionId: string): Promise<void> {

@@ -15,12 +15,7 @@ export class DebuggerSession {
   ) {}
 
   async attach(): Promise<void> {
-    const target = { tabId: this.tabId };
-    // A worker that was stopped leaves its debugger attached, with events going nowhere.
-    await chrome.debugger.attach(target, "1.3").catch(async () => {
-      await chrome.debugger.detach(target);
-      await chrome.debugger.attach(target, "1.3");
-    });
+    await chrome.debugger.attach({ tabId: this.tabId }, "1.3");
     sessions.set(this.tabId, this);
   }
 
@@ -48,6 +43,11 @@ export class DebuggerSession {
 
 export function hasDebugger(): boolean {
   return "debugger" in chrome;
+}
+
+/** A worker that was stopped leaves its debuggers attached, with their events going nowhere. */
+export async function detachLeftovers(tabIds: number[]): Promise<void> {
+  if (hasDebugger()) await Promise.allSettled(tabIds.map((tabId) => chrome.debugger.detach({ tabId })));
 }
 
 export function listenToDebugger(): void {

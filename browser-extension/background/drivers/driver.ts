@@ -16,12 +16,15 @@ export type Viewport = Pick<Params<"set_viewport">, "mobile" | "deviceScaleFacto
 
 export interface Dialog {
   type: string;
+  url: string;
   message: string;
   defaultPrompt: string | undefined;
 }
 
 export interface DriverEvents {
   dialog(dialog: Dialog | undefined): void;
+  /** If present, it decides on each request for a new top-level page, redirects included, before that is sent. */
+  admits: ((url: string) => Promise<boolean>) | undefined;
   crashed(): void;
   /** The debugger is gone: the user cancelled it, or the browser ended it. */
   lost(byUser: boolean): void;

@@ -2,7 +2,7 @@ import { Failure } from "../../../src/protocol/failure";
 import type { Point } from "../../shared/input";
 import type { Aim, Locator, Purpose } from "../../shared/page-api";
 import { ask } from "../bridge";
-import { closest, contains, elementAt, lineage, parentOf } from "../dom";
+import { closest, contains, elementAt, isFrame, lineage, parentOf } from "../dom";
 import { frameElement, outOfFrame } from "../frames";
 import { locate } from "../locate";
 import { isChecked, isDisabled } from "../read/states";
@@ -134,6 +134,12 @@ async function driftOf(element: Element): Promise<number | undefined> {
 }
 
 function checkUsable(element: Element, surfaces: Element[], purpose: Purpose): void {
+  if (isFrame(element)) {
+    throw new Failure(
+      "invalid_input",
+      `${nameInFull(element)} is a frame; take a browser_snapshot with its ref, and act on what is in it`,
+    );
+  }
   if (surfaces.length === 0) {
     throw new Failure(
       "hidden",

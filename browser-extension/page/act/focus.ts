@@ -36,16 +36,17 @@ export function moveFocus(target: Element | undefined): void {
   let isAnnounced = false;
   const hear = (): void => void (isAnnounced = true);
   const hearChange = (): void => (entered = undefined);
-  previous?.addEventListener("change", hearChange, true);
+  previous?.addEventListener("change", hearChange, { capture: true, once: true });
   for (const type of ["focus", "blur"]) addEventListener(type, hear, true);
   if (target instanceof HTMLElement || target instanceof SVGElement) target.focus({ preventScroll: true });
   else if (previous instanceof HTMLElement) previous.blur();
   for (const type of ["focus", "blur"]) removeEventListener(type, hear, true);
-  previous?.removeEventListener("change", hearChange, true);
   const now = focusedElement();
   if (isAnnounced || document.hasFocus() || now === previous) return void (entered = undefined);
-  commitField();
+  // Firefox answers even a made-up blur with a `change` of its own.
   if (previous) announce(previous, ["blur", "focusout"], now);
+  previous?.removeEventListener("change", hearChange, true);
+  commitField();
   entered = now && { field: now, value: valueOf(now) };
   if (now) announce(now, ["focus", "focusin"], previous);
 }

@@ -1,5 +1,5 @@
 import { clip } from "../../../src/protocol/wording";
-import { MASK } from "../../shared/secrets";
+import { MASK } from "../../../src/protocol/secrets";
 import { isElement, isFrame, shadowRootOf } from "../dom";
 import { isSecret } from "../secrets";
 import { mentionOf } from "./describe";

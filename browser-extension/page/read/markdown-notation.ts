@@ -1,4 +1,4 @@
-import { MASK } from "../../shared/secrets";
+import { MASK } from "../../../src/protocol/secrets";
 import { isSecret } from "../secrets";
 import { mentionOf } from "./describe";
 import { controlLine, plainLine, tidy } from "./lines";

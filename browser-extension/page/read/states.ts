@@ -1,5 +1,5 @@
 import { quote, quoteAll } from "../../../src/protocol/wording";
-import { MASK } from "../../shared/secrets";
+import { MASK } from "../../../src/protocol/secrets";
 import { closest } from "../dom";
 import { isSecret } from "../secrets";
 import { tidy, withoutUnseen } from "./lines";

@@ -252,6 +252,7 @@ export function typingSuite(stage: Stage): void {
       "harmless.txt",
       ".git/config",
       "tls.KEY",
+      `file://${project}/..%2Foutside.txt`,
       join(home, "keys.json"),
     ]) {
       await refused("forbidden_path", "upload", { selector: "#a", paths: [path] });

@@ -1,14 +1,15 @@
 export const MASK = "(hidden)";
 
 const SECRET_NAME =
-  /(?:^|[^a-z])(?:pass(?:word|wd|code|phrase)?|pwd?|secret|token|auth(?:orization)?|jwt|otp|(?:api|access|private)[-_]?key|key|sig(?:nature)?|session(?:[-_]?id)?|sid|credentials?|code|cvv|cvc)$|password|secret|token/i;
+  /(?:^|[^a-z])(?:pass(?:word|wd|code|phrase)?|pwd?|secret|token|auth(?:orization)?|jwt|otp|(?:api|access|private)[-_]?key|key|sig(?:nature)?|session(?:[-_]?id)?|sid|credentials?|code|cvv|cvc)$|password|secret|token|[cx]srf/i;
 
 /** Short values under these names are far more often a country code or a sort key than a secret. */
 const AMBIGUOUS_NAME = /(?:^|[^a-z])(?:code|key|auth)$/i;
 
-/** Hides the password and token-like parameters of every URL in a text. */
+/** Hides authorization values, and the password and token-like parameters of every URL in a text. */
 export function maskUrls(text: string): string {
   return text
+    .replace(/\b(Bearer|Basic) (?=\S*\d)[\w.~+/=-]{12,}/g, `$1 ${MASK}`)
     .replace(/(:\/\/[^\s/:@]{0,200}:)[^\s/@]{1,500}@/g, `$1${MASK}@`)
     .replace(/([?&#;])([\w.[\]%-]{1,60})=([^\s&#"'<>()]+)/g, (whole, lead: string, name: string, value: string) => {
       const isSecret =
