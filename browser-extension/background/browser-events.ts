@@ -10,7 +10,7 @@ import { isRecentPopup, notePopup } from "./popups";
 import { recordGroups } from "./restore";
 
 /** The errors, in Chromium and Firefox, of a navigation that ends without a page. */
-const ABANDONED = /ERR_ABORTED|2152398850|2153578528|NS_BINDING_ABORTED|NS_ERROR_ABORT/;
+const ABANDONED = /ERR_ABORTED|2147500036|2152398850|2153578528|NS_BINDING_ABORTED|NS_ERROR_ABORT/;
 
 const FIREFOX_ERRORS: Record<string, string> = {
   2152398861: "NS_ERROR_CONNECTION_REFUSED",

@@ -36,6 +36,7 @@ export class Frames {
   private readonly journeys = new Map<number, Journey>();
   /** Unknown for a tab that was loaded before it was followed. */
   private hasChildren = true;
+  private refusedUrl: string | undefined;
   private isRestored = false;
   /** The parent of each frame seen lately, including those of pages in the history cache. */
   private readonly parents = new Map<number, number>();
@@ -75,7 +76,14 @@ export class Frames {
     this.changes.notify();
   }
 
+  /** The browser reports the end of a refused navigation only later, when another may be under way. */
+  noteRefused(url: string): void {
+    this.refusedUrl = url;
+    this.journey(TOP).pending = undefined;
+  }
+
   noteAbandoned(frameId: number, url: string): void {
+    if (url === this.refusedUrl) return void (this.refusedUrl = undefined);
     const journey = this.journey(frameId);
     // Stopping a page that has already arrived is reported in the same way.
     if (journey.pending !== undefined && url !== BLANK && (url === journey.pending || url !== journey.url)) {

@@ -54,8 +54,7 @@ export class Link {
   /** Resolves to what went wrong, if anything did. */
   async pair(pasted: string): Promise<string | undefined> {
     const token = parseToken(pasted);
-    if (!token)
-      return 'That is not a whole pairing token. Copy one with "Tabwire: Copy Pairing Token" in VS Code, or `tabwire pair`.';
+    if (!token) return "That is not a whole pairing token. Copy it again.";
     const { port, secret } = token;
     const keyId = await pairingId(secret);
     const dialled = await this.dial({ port, role: "pairing", keyId, key: secret });
@@ -95,7 +94,7 @@ export class Link {
   private async dial(credentials: Credentials): Promise<Dialled> {
     const { port } = credentials;
     const absent = {
-      problem: `No broker on port ${port}. Open VS Code with Tabwire, or start an agent that runs \`tabwire mcp\`.`,
+      problem: `No broker on port ${port}. Open VS Code with Tabwire, or start an agent that uses it.`,
       isAbsent: true,
     };
     // The browser delays a WebSocket by seconds after failed dials, but not a fetch.

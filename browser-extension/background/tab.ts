@@ -83,6 +83,7 @@ export class Tab {
       await consent.require(this.group, url, ASK_MS);
       return true;
     } catch (error) {
+      this.frames.noteRefused(url);
       if (this.drivenUntil === Infinity) this.interrupt(Failure.from(error));
       else this.news.push(`A navigation was stopped: ${messageOf(error)}.`);
       return false;
