@@ -79,6 +79,18 @@ describe("faults", () => {
     assert.deepEqual(await page.seen(), []);
   });
 
+  it("the server never answers: the navigation is reported as a time-out, and the tab stays usable", async () => {
+    writeFileSync(join(world.home, "policy.json"), JSON.stringify({ version: 1, timeoutMs: 3000 }));
+    const agent = await world.agent();
+    await agent.call("open", { url: page.url });
+    assertHas(
+      await agent.refused("timeout", "navigate", { url: world.site.url("/hang") }),
+      "/hang",
+      "has not answered",
+    );
+    assertHas(await agent.call("navigate", { url: page.url }), "Pay");
+  });
+
   it("the worker is stopped in mid-click: the call says that it cannot know, and groups and refs live on", async () => {
     const agent = await world.agent();
     await user.closePopup();

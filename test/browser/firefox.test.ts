@@ -2,12 +2,11 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Connection } from "../../src/broker/connection";
-import { StateFolder } from "../../src/store/folder";
 import { assertHas, refOf } from "../support/agent";
 import { patchOf } from "../support/image";
 import { Stage } from "../support/stage";
 import { eventually } from "../support/wait";
+import { answerer } from "../support/watcher";
 import { World } from "../support/world";
 import { librariesSuite } from "./suite/libraries";
 import { typingSuite } from "./suite/typing";
@@ -57,9 +56,8 @@ describe("a shared Firefox", () => {
       );
       await world.start("launch", "firefox", "--headless");
       const agent = await world.agent();
-      const user = new Connection({ venue: { port: world.port, state: new StateFolder(world.home, () => {}) } });
-      world.atEnd(() => user.close());
-      await eventually("it has connected", () => user.browsers[0]);
+      const answer = answerer(world);
+      await eventually("it has connected", async () => (await agent.call("targets")).includes("Launched"));
 
       const [refused, allowed] = [world.site.page("Refused", "a.test"), world.site.page("Allowed", "b.test")];
       const view = await agent.call("open", {
@@ -67,8 +65,7 @@ describe("a shared Firefox", () => {
       });
       const clickAnswering = async (label: string, choice: "once" | "never") => {
         const clicking = agent.result("click", { ref: refOf(view, label) });
-        const { id } = await eventually("the user is asked", () => user.browsers[0]?.questions[0]);
-        user.send({ type: "event", event: { name: "answer", questionId: id, choice } });
+        await answer(choice);
         return (await clicking).text;
       };
       assertHas(await clickAnswering("One", "never"), "no_consent");

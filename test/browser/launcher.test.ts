@@ -4,6 +4,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { assertHas } from "../support/agent";
 import { eventually } from "../support/wait";
+import { answerer } from "../support/watcher";
 import { stop, World } from "../support/world";
 
 describe("launched browsers", () => {
@@ -34,15 +35,18 @@ describe("launched browsers", () => {
     assert.match(await other.call("targets"), /^"Launched chromium".*shared$/);
   });
 
-  it("keep a shared profile, with the extension's own settings, in owner-only folders", async () => {
+  it("keep a shared profile, with its storage and site choices, in owner-only folders", async () => {
     const page = world.site.page(
       `<script>document.write("Visit " + (localStorage.visits = Number(localStorage.visits ?? 0) + 1))</script>`,
+      "shop.test",
     );
     const agent = await world.agent();
     for (const visit of [1, 2]) {
       const browser = await world.start("launch", "chromium", "--headless");
       await eventually("it has connected", async () => (await agent.call("targets")).includes("Launched"));
-      assertHas(await agent.call("open", { url: page.url }), `Visit ${visit}`);
+      const opening = agent.call("open", { url: page.url });
+      if (visit === 1) await answerer(world)("always");
+      assertHas(await opening, `Visit ${visit}`);
       await stop(browser);
       assert.ok(!browsersRun());
     }

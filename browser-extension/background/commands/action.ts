@@ -162,7 +162,9 @@ export class Action {
     const omitted = reports.reduce((sum, report) => sum + report.omitted, 0);
     if (omitted > 0) notes.unshift(`${count(omitted, "more change")} not shown; see browser_snapshot`);
     const { url = "" } = task.tab;
-    const body = isNewPage ? await read(task, "snapshot", {}, "now at ") : url !== this.urlBefore && nowAt(url);
+    const body = isNewPage
+      ? await read(task, "snapshot", {}, url === this.urlBefore ? "the page now shows " : "now at ")
+      : url !== this.urlBefore && nowAt(url);
     const isQuiet = !body && lines.length === 0 && notes.length === 0;
     if (isQuiet && this.unlessChanged) throw this.unlessChanged;
     const quiet = isQuiet && (pending.length > 0 ? `${NOTHING} yet` : NOTHING);

@@ -47,10 +47,13 @@ export async function aimAt(
     inner = host.parent;
     chain.push(inner);
   }
-  return { ...aim, chain, spot: { frame, local: aim.point, top: point } };
+  const aimed = { ...aim, chain, spot: { frame, local: aim.point, top: point } };
+  // A press shows its cursor once it has landed.
+  if (purpose === "field") showCursor(task, aimed, true);
+  return aimed;
 }
 
-export function showCursor(task: Task, { chain, spot }: Aimed, isPress: boolean): void {
+function showCursor(task: Task, { chain, spot }: Aimed, isPress: boolean): void {
   if (!settings.pairing?.headless && attention.isInFront(task.tab.id))
     chain.at(-1)?.tell("showCursor", spot.top, isPress);
 }
