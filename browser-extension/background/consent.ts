@@ -5,7 +5,8 @@ import { Failure } from "../../src/protocol/failure";
 import type { Question, SiteChoice } from "../../src/protocol/frames";
 import { randomHex } from "../../src/protocol/keys";
 import { Changes } from "../../src/protocol/timing";
-import { isLoopback } from "../../src/protocol/urls";
+import { BLANK, isLoopback } from "../../src/protocol/urls";
+import { clip } from "../../src/protocol/wording";
 import type { Group } from "./ownership";
 import { settings } from "./settings";
 
@@ -173,3 +174,7 @@ class Consent {
 }
 
 export const consent = new Consent();
+
+export function shownUrl(group: Group, address: string): string {
+  return consent.allows(group, address) ? clip(address || BLANK, 200) : offLimits(address);
+}

@@ -13,6 +13,7 @@ const MOST_FRAMES = 60;
 export interface Journey {
   /** Where the frame is going, while it is. */
   pending: string | undefined;
+  startedAt: number;
   /** Counts new documents, error pages among them. */
   arrivals: number;
   /** Counts moves within one document. */
@@ -49,6 +50,7 @@ export class Frames {
   journey(frameId: number): Journey {
     const journey = this.journeys.get(frameId) ?? {
       pending: undefined,
+      startedAt: 0,
       arrivals: 0,
       shifts: 0,
       abandoned: undefined,
@@ -62,7 +64,7 @@ export class Frames {
   noteStart(frameId: number, url: string): void {
     if (this.isNew && url === BLANK) return;
     this.hasChildren ||= frameId !== TOP;
-    this.journey(frameId).pending = url;
+    Object.assign(this.journey(frameId), { pending: url, startedAt: Date.now() });
     this.changes.notify();
   }
 
@@ -147,10 +149,11 @@ export class Frames {
     this.hasChildren = true;
     const siblings = (await this.tree()).filter(({ parentFrameId }) => parentFrameId === parent.id);
     const matches = siblings.map(async ({ frameId }) => {
-      const isFirstLoad = (): boolean =>
-        this.journey(frameId).pending !== undefined && this.journey(frameId).arrivals === 0;
-      await this.changes.until(() => !isFirstLoad(), FRAME_MS);
-      const child = isFirstLoad() ? undefined : await this.reach(frameId);
+      await this.changes.until(
+        () => !this.isUnloaded(frameId),
+        this.journey(frameId).startedAt + FRAME_MS - Date.now(),
+      );
+      const child = await this.reach(frameId);
       if (child && (await this.hostOf(child))?.handle === handle) return child;
       throw new Error("not this frame");
     });
@@ -171,8 +174,15 @@ export class Frames {
     }
   }
 
+  /** The frame is still waiting for its first page, and an injection would wait with it. */
+  private isUnloaded(frameId: number): boolean {
+    const { pending, arrivals } = this.journey(frameId);
+    return pending !== undefined && arrivals === 0;
+  }
+
   private async reach(frameId: number): Promise<PageFrame | undefined> {
-    return this.journey(frameId).error ? undefined : within(FRAME_MS, this.get(frameId)).catch(() => undefined);
+    if (this.journey(frameId).error || this.isUnloaded(frameId)) return undefined;
+    return within(FRAME_MS, this.get(frameId)).catch(() => undefined);
   }
 
   private async tree(): Promise<{ frameId: number; parentFrameId: number }[]> {

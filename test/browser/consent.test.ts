@@ -149,6 +149,12 @@ describe("site consent in the user's browser", () => {
     await eventually("it is offered", async () => (await agent.call("tabs")).includes('"Shared"'));
     assertHas(await agent.call("snapshot", { group: "Shared" }), "Private page");
 
+    const dragged = foreign();
+    const { id: tabId } = await user.inPopup(`chrome.tabs.create({ url: "${dragged.url}" })`);
+    await dragged.seen();
+    await user.inPopup(`chrome.tabs.group({ tabIds: ${tabId}, groupId: ${(await user.tabAt(shared.url)).groupId} })`);
+    await eventually("it is listed in full", async () => (await agent.call("tabs")).includes(dragged.url));
+
     const hasMainWorld = `!dispatchEvent(new Event("tabwire:ask", { cancelable: true }))`;
     const hasEngine = async (page: Page) =>
       (

@@ -89,6 +89,7 @@ describe("faults", () => {
       "has not answered",
     );
     assertHas(await agent.call("navigate", { url: page.url }), "Pay");
+    assertHas(await agent.call("click", { selector: "#b" }), "+ Paid");
   });
 
   it("the worker is stopped in mid-click: the call says that it cannot know, and groups and refs live on", async () => {

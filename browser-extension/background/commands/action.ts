@@ -1,4 +1,5 @@
 import { Failure } from "../../../src/protocol/failure";
+import { within } from "../../../src/protocol/timing";
 import { count, joinLines, pageContent, quote } from "../../../src/protocol/wording";
 import type { Report, Settled } from "../../shared/page-api";
 import { TOP } from "../frames";
@@ -23,7 +24,7 @@ import { waitForText } from "./waiting";
 const DIFF_TOKENS = 1500;
 const FRAME_TOKENS = 800;
 const WATCHED_FRAMES = 12;
-export const NOTHING = "nothing changed";
+const NOTHING = "nothing changed";
 
 function orGone<T>(work: Promise<T>): Promise<T | undefined> {
   return work.catch((error: unknown) => (error instanceof PageGone ? undefined : Promise.reject(error)));
@@ -107,12 +108,23 @@ export class Action {
     for (const mark of this.marks.values()) {
       const index = watching.findIndex(({ id }) => id === mark.frameId);
       const journey = frames.journey(mark.frameId);
-      const isMoving =
-        journey.pending !== undefined || journey.arrivals > mark.arrivals || (journey.abandoned?.at ?? 0) >= mark.at;
+      const isMoving = journey.startedAt >= mark.at || journey.arrivals > mark.arrivals;
       const isTopGone = mark.frameId === TOP && watching[index]?.isOpen === false;
       if (!isMoving && !isTopGone && outcomes[index]?.leavingFor === undefined) continue;
-      const outcome = await followNavigation(task, mark, false);
-      if (outcome === "arrived") effects.arrived.push(mark.frameId);
+      const following = followNavigation(
+        task,
+        mark,
+        journey.pending === undefined && outcomes[index]?.leavingFor === undefined,
+      );
+      // A slow frame must not hold up the reply about its page.
+      const outcome = await (mark.frameId === TOP
+        ? following
+        : within(
+            SETTLE_MS,
+            following.catch(() => undefined),
+          ));
+      if (outcome === undefined) effects.pending.push("a frame's next page");
+      else if (outcome === "arrived") effects.arrived.push(mark.frameId);
       else if (outcome === "abandoned" && journey.abandoned) effects.downloads.push(journey.abandoned.url);
       if (effects.arrived.includes(TOP)) break;
     }
@@ -187,7 +199,7 @@ export async function act(
     );
     // Input that makes the page leave ends the calls that were to follow it.
     const hasLeft = failure instanceof PageGone && action.sending !== undefined;
-    if (hasLeft) action.done.push(action.sending ?? "");
+    if (hasLeft) action.done.push(`${action.sending}, and the page navigated meanwhile`);
     if (!task.signal.aborted) action.sending = undefined;
     if (!failure || hasLeft) return await action.finish(waitFor);
     if (action.done.length === 0 || task.signal.aborted) throw failure;

@@ -1,10 +1,9 @@
 import browser from "webextension-polyfill";
 import { within } from "../../../src/protocol/timing";
-import { BLANK } from "../../../src/protocol/urls";
 import { clip, quote } from "../../../src/protocol/wording";
 import type { Aftermath } from "../../shared/main-world";
 import { maskUrls } from "../../../src/protocol/secrets";
-import { consent, offLimits } from "../consent";
+import { consent, shownUrl } from "../consent";
 import { describeDownload } from "../downloads";
 import { TOP } from "../frames";
 import { groups } from "../groups";
@@ -50,7 +49,7 @@ async function describePopup(
     if (hasArrived && consent.allows(task.tab.group, url))
       await task.guard(within(POPUP_MS, parsed(tabId)).catch(() => {}));
     if (hasArrived || Date.now() - startedAt > POPUP_MS)
-      return `opened tab ${tabId} in the group: ${consent.allows(task.tab.group, url) ? clip(url || BLANK, 200) : offLimits(url)}; pass tabId ${tabId} to use it`;
+      return `opened tab ${tabId} in the group: ${shownUrl(task.tab.group, url)}; pass tabId ${tabId} to use it`;
   }
 }
 

@@ -4,8 +4,9 @@ import { Failure } from "../../../src/protocol/failure";
 import type { Reply } from "../../../src/protocol/frames";
 import { limits } from "../../../src/protocol/limits";
 import { BLANK, openableUrl } from "../../../src/protocol/urls";
-import { clip, joinLines, quote } from "../../../src/protocol/wording";
+import { joinLines, quote } from "../../../src/protocol/wording";
 import type { Call } from "../call";
+import { shownUrl } from "../consent";
 import { describeDownload } from "../downloads";
 import { TOP } from "../frames";
 import { groups } from "../groups";
@@ -47,7 +48,9 @@ function travel(task: Task, lead: string, waitFor: string | undefined, start: ()
   return go().catch((error: unknown) => {
     if (!tab.dialog) throw error;
     const where =
-      tab.dialog.type === "beforeunload" ? "the page asks before it is left" : lead + clip(tab.url ?? "", 200);
+      tab.dialog.type === "beforeunload"
+        ? "the page asks before it is left"
+        : lead + shownUrl(tab.group, tab.url ?? "");
     return joinLines(where, Failure.from(error).message);
   });
 }

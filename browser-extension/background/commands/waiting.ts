@@ -69,6 +69,8 @@ export async function wait(
     (!subject || (await holdsAnywhere(task, condition)) === !opposite);
   const startedAt = Date.now();
   const isMet = await waitUntil(task, check, ms ?? WAIT_MS);
+  // The user may have taken the tab elsewhere meanwhile.
+  await task.checkSite();
   const elapsed = Date.now() - startedAt;
   const here = url === undefined ? "" : `the URL is ${clip(task.tab.url ?? "", 200)}`;
   if (isMet) return `${[subject && `${subject} is ${state}`, here].filter(Boolean).join(" and ")}, after ${elapsed} ms`;

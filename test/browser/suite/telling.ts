@@ -159,6 +159,16 @@ export function tellingSuite(stage: Stage): void {
     );
   });
 
+  it("is not held up by a frame whose server never answers", async () => {
+    const frame = stage.site.page(`<a href="/hang">Stall</a>`);
+    const { view, ref } = await open(
+      `<iframe title=Ad src="/hang?ad"></iframe><iframe src="${frame.url}"></iframe><button id=b onclick="this.after('Done')">Go</button>`,
+    );
+    assertHas(view, 'iframe "Ad" (cannot be read)');
+    assertHas(await call("click", { ref: ref("Stall") }), "still pending: a frame's next page");
+    assert.match(await call("click", { selector: "#b" }), /\+ Done\n<\/page>$/);
+  });
+
   it("shows a frame that an action adds", async () => {
     const frame = stage.site.page("<button>Pay now</button>", "localhost");
     assertHas(
