@@ -54,8 +54,11 @@ export class Runs {
   }
 
   noteHostLost(): void {
+    const latest = new Map([...this.runs.values()].map(({ agent, receivedAt }) => [agent.id, receivedAt]));
     for (const [key, run] of this.runs) {
-      const isUnanswered = (this.ended.get(key)?.at ?? Infinity) > Date.now() - IN_FLIGHT_MS;
+      const endedAt = this.ended.get(key)?.at ?? Infinity;
+      // An agent that has called again since has had that result.
+      const isUnanswered = endedAt > Math.max(Date.now() - IN_FLIGHT_MS, latest.get(run.agent.id) ?? 0);
       if (run.agent.lasting && isUnanswered) this.orphans.set(key, run);
     }
     for (const oldest of this.orphans.keys()) if (this.orphans.size > MOST_ORPHANS) this.orphans.delete(oldest);

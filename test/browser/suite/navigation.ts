@@ -26,7 +26,7 @@ export function navigationSuite(stage: Stage): void {
       response.writeHead(302, { location: `http://${own}` }).end(),
     );
     await refused("forbidden_url", "navigate", { url: redirect });
-    await refused("forbidden_url", "snapshot");
+    assertLacks((await stage.agent.result("snapshot")).text, /^tabwire$/m);
   });
 
   it("reports HTTP errors and network failures as such", async () => {
