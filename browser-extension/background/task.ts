@@ -6,7 +6,7 @@ import type { DialogPolicy } from "../shared/main-world";
 import type { PageApi, PageMethod } from "../shared/page-api";
 import type { Call } from "./call";
 import { consent } from "./consent";
-import type { Driver } from "./drivers/driver";
+import { type Driver, DriverLost } from "./drivers/driver";
 import { FRAME_MS, TOP } from "./frames";
 import { type Answer, type PageFrame, PageGone } from "./page-frame";
 import type { Tab } from "./tab";
@@ -53,7 +53,13 @@ export class Task {
 
   async drive<T>(use: (driver: Driver) => Promise<T>): Promise<T> {
     this.signal.throwIfAborted();
-    return this.guard(use(this.tab.driver));
+    const { driver } = this.tab;
+    try {
+      return await this.guard(use(driver));
+    } catch (error) {
+      if (error instanceof DriverLost && this.tab.driver !== driver) return this.drive(use);
+      throw error;
+    }
   }
 
   mayUse(frame: PageFrame): boolean {

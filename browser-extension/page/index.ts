@@ -4,6 +4,7 @@ import { guard, installGuard } from "./act/guard";
 import { end } from "./act/lifecycle";
 import { subject } from "./act/subject";
 import { api } from "./api";
+import { ask } from "./bridge";
 import { hearGreetings } from "./frames";
 import { counter } from "./refs";
 import { noteCookies, takeSecretValues, watchPasswordFields } from "./secrets";
@@ -34,6 +35,7 @@ function serve(port: chrome.runtime.Port): void {
     if (Date.now() > expiresAt) return;
     counter.next = Math.max(counter.next, nextRef);
     hearGreetings();
+    ask("claim");
     let outcome;
     try {
       // A port turns `undefined` in a list into `null`.

@@ -54,6 +54,8 @@ export interface DialogPolicy {
 export interface MainWorld {
   /** Starts following the work that descends from now on. With a policy, dialogs are answered instead of shown. */
   begin(dialogs: DialogPolicy | null): void;
+  /** What runs next belongs to the action. Trusted input says so by itself; the engine's own events do not. */
+  claim(): void;
   answerDialogs(dialogs: DialogPolicy): void;
   /** A hidden tab gets no frames and slow timers, so `hurry` runs the followed ones that are due. */
   pending(hurry: boolean): Job[];

@@ -9,7 +9,7 @@ import type { DialogAnswer } from "../../shared/main-world";
 import { IS_MAC, MAIN_WORLD_FILE } from "../environment";
 import type { PageFrame } from "../page-frame";
 import { DebuggerSession } from "./debugger-session";
-import type { Driver, DriverEvents, ImageFormat, Spot, Viewport } from "./driver";
+import { type Driver, type DriverEvents, DriverLost, type ImageFormat, type Spot, type Viewport } from "./driver";
 
 const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 const MODIFIER_CODES = { Alt: 18, Control: 17, Meta: 91, Shift: 16 };
@@ -140,7 +140,12 @@ export class CdpDriver implements Driver {
   }
 
   async navigate(url: string): Promise<void> {
-    await this.input(this.session.send("Page.navigate", { url }));
+    try {
+      await this.session.send("Page.navigate", { url });
+    } catch (error) {
+      if (error instanceof DriverLost) throw error;
+      await this.input(Promise.reject(error));
+    }
   }
 
   async traverse(step: -1 | 1): Promise<boolean> {

@@ -1,4 +1,6 @@
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping";
+import { messageOf } from "../../../src/protocol/failure";
+import { DriverLost } from "./driver";
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
@@ -15,7 +17,12 @@ export class DebuggerSession {
   ) {}
 
   async attach(): Promise<void> {
-    await chrome.debugger.attach({ tabId: this.tabId }, "1.3");
+    const target = { tabId: this.tabId };
+    await chrome.debugger.attach(target, "1.3").catch(async (error: unknown) => {
+      // A session whose commands were refused could not be detached either, and is still there.
+      await chrome.debugger.detach(target).catch(() => Promise.reject(error));
+      await chrome.debugger.attach(target, "1.3");
+    });
     sessions.set(this.tabId, this);
   }
 
@@ -29,8 +36,18 @@ export class DebuggerSession {
     sessionId?: string,
   ): Promise<Commands[M]["returnType"]> {
     const target = sessionId === undefined ? { tabId: this.tabId } : { tabId: this.tabId, sessionId };
-    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the protocol's own map says what comes back
-    return (await chrome.debugger.sendCommand(target, method, { ...params })) as Commands[M]["returnType"];
+    try {
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the protocol's own map says what comes back
+      return (await chrome.debugger.sendCommand(target, method, { ...params })) as Commands[M]["returnType"];
+    } catch (error) {
+      if (!/Cannot access|is not attached/.test(messageOf(error))) throw error;
+      // With another extension's frame in the page, the browser may refuse commands and never say that it detached.
+      if (this.isAttached) {
+        void this.detach();
+        this.onDetach("target_closed");
+      }
+      throw new DriverLost();
+    }
   }
 
   async detach(): Promise<void> {

@@ -32,6 +32,13 @@ export interface DriverEvents {
   loads(): void;
 }
 
+/** The debugger refused a command, which therefore did not run and can be given to the next driver. */
+export class DriverLost extends Error {
+  constructor() {
+    super("the debugger is not available in this tab");
+  }
+}
+
 /** Input, capture and events for one tab. Input may be lost without an error: only the page can confirm it. */
 export interface Driver {
   readonly kind: "cdp" | "content";

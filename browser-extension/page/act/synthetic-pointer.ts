@@ -1,5 +1,6 @@
 import type { Point, PointerStep } from "../../shared/input";
 import type { Modifier } from "../../shared/keys";
+import { ask } from "../bridge";
 import { closest, elementAt, lineage } from "../dom";
 import { moveFocus } from "./focus";
 import { synthetic } from "./guard";
@@ -25,6 +26,7 @@ export function modifierFlags(modifiers: Modifier[]): EventModifierInit {
 
 /** Returns `false` if the page cancelled the event. */
 export function send(target: EventTarget, event: Event): boolean {
+  ask("claim");
   synthetic.isDispatching = true;
   try {
     return target.dispatchEvent(event);

@@ -49,6 +49,10 @@ for (const type of [
   });
 }
 
+export function claim(): void {
+  running = live;
+}
+
 export function currentCause(): Cause {
   return running;
 }

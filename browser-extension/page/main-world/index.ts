@@ -1,6 +1,6 @@
 import { setFiles } from "../../shared/files";
 import { ANSWER, ASK, type MainWorld } from "../../shared/main-world";
-import { jobs, setLive } from "./causes";
+import { claim, jobs, setLive } from "./causes";
 import { mark, noteListeners } from "./listeners";
 import { noteObservers, reactsLate } from "./observers";
 import { listen, patch } from "./patch";
@@ -17,6 +17,7 @@ const api: MainWorld = {
     setLive(true);
     prompts.policy = dialogs;
   },
+  claim,
   answerDialogs(dialogs) {
     prompts.policy = dialogs;
   },
