@@ -2,7 +2,7 @@ import browser from "webextension-polyfill";
 import { attention } from "./attention";
 import { consent } from "./consent";
 import { listenToDebugger } from "./drivers/debugger-session";
-import { hookEarly } from "./early-hook";
+import { hookEarly, unhook } from "./early-hook";
 import { IS_FIREFOX } from "./environment";
 import { TOP } from "./frames";
 import { groups } from "./groups";
@@ -39,6 +39,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
     later(({ tabId, frameId, url }) => {
       const tab = groups.tab(tabId);
       tab?.frames.noteStart(frameId, url);
+      if (!tab) unhook(url);
       if (tab?.frames.injectsMainWorld && Date.now() < tab.drivenUntil) void hookEarly(url);
     }),
   );
