@@ -96,6 +96,9 @@ export class Frames {
 
   noteArrival(frameId: number, url: string, error?: string): void {
     if (this.isNew && url === BLANK) return;
+    // Firefox reports a failed load twice, as an error and as an arrival, and the second can come after the next start.
+    const last = this.journey(frameId);
+    if (last.error !== undefined && url === last.url && last.pending !== url) return;
     this.isNew = false;
     this.hasChildren = frameId !== TOP;
     this.isRestored &&= frameId !== TOP;

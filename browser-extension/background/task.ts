@@ -11,6 +11,10 @@ import { FRAME_MS, TOP } from "./frames";
 import { type Answer, type PageFrame, PageGone } from "./page-frame";
 import type { Tab } from "./tab";
 
+/** Firefox shows an error page, which extensions cannot enter, a moment before it reports the error. */
+const ERROR_PAGE_MS = 1000;
+const RETRY_MS = 25;
+
 export function loadFailure(url: string | undefined, error: string): Failure {
   const advice = /REFUSED/.test(error)
     ? "is the server running on that port?"
@@ -97,7 +101,7 @@ export class Task {
     return this.tab.url === BLANK || this.tab.url === "";
   }
 
-  async top(): Promise<PageFrame> {
+  async top(patienceMs = ERROR_PAGE_MS): Promise<PageFrame> {
     const { error, url } = this.tab.frames.journey(TOP);
     if (error) throw loadFailure(url, error);
     await this.checkSite();
@@ -107,6 +111,7 @@ export class Task {
       if (cause instanceof Failure) throw cause;
       if (this.isBlank) throw new Failure("unreadable", "the tab is blank; browser_navigate to a page");
       if (/removed|unloaded/i.test(messageOf(cause))) throw new PageGone();
+      if (patienceMs > 0) return this.sleep(RETRY_MS).then(() => this.top(patienceMs - RETRY_MS));
       throw new Failure(
         "unreadable",
         `the browser does not let extensions into this page (${messageOf(cause)}); browser_navigate elsewhere`,
