@@ -131,7 +131,10 @@ describe("faults", () => {
     assertHas(await agent.call("reload"), page.url, "Pay");
     await agent.refused("stale_ref", "click", { ref });
     await agent.refused("no_tab", "snapshot", { group: "Notes" });
-    assert.equal((await user.inPopup("chrome.tabGroups.query({})")).length, 3);
+    const usersGroups = async () =>
+      (await user.inPopup("chrome.tabs.query({})")).filter((tab: any) => tab.url === mine.url && tab.groupId > 0);
+    await eventually("a group of the user's is back too", async () => (await usersGroups()).length > 0);
+    assert.match(await agent.call("tabs"), /^group "Restarter"\ntab \d+ [^\n]*\(current\)$/);
   });
 
   for (const fate of ["crashes", "is discarded"]) {
