@@ -54,7 +54,7 @@ function isSameServer(a: URL, b: URL): boolean {
 class Consent {
   allowAll = false;
   choices = new Map<string, "always" | "never">();
-  questions: (Question & { group: Group })[] = [];
+  private questions: (Question & { group: Group })[] = [];
   onChange = (): void => {};
   private editorOrigins: string[] = [];
   private readonly changes = new Changes();
@@ -67,6 +67,11 @@ class Consent {
         choices: new Map(record.choices),
         editorOrigins: record.editorOrigins,
       });
+  }
+
+  /** The questions as the user is shown them. */
+  get openQuestions(): Question[] {
+    return this.questions.map(({ id, site, agent }) => ({ id, site, agent }));
   }
 
   get applies(): boolean {

@@ -18,7 +18,7 @@ function describe(): BrowserState {
     focusedAt: attention.focusedAt,
     groups: groups.summaries(),
     stopped: settings.stopped,
-    questions: consent.questions.map(({ id, site, agent }) => ({ id, site, agent })),
+    questions: consent.openQuestions,
   };
 }
 

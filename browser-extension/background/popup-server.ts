@@ -45,7 +45,7 @@ export class PopupServer {
 
   publish(): void {
     const { link } = this;
-    const questions = consent.questions.map(({ id, site, agent }) => ({ id, site, agent }));
+    const questions = consent.openQuestions;
     const badge = settings.stopped ? "off" : questions.length > 0 ? "ask" : BADGES[link.status.state];
     if (badge + link.status.message !== this.shown) {
       this.shown = badge + link.status.message;
