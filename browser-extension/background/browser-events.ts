@@ -2,10 +2,10 @@ import browser from "webextension-polyfill";
 import { attention } from "./attention";
 import { consent } from "./consent";
 import { listenToDebugger } from "./drivers/debugger-session";
-import { hookEarly, unhook } from "./early-hook";
 import { IS_FIREFOX } from "./environment";
 import { TOP } from "./frames";
 import { groups } from "./groups";
+import { giveHeadStart } from "./head-start";
 import { isRecentPopup, notePopup } from "./popups";
 import { recordGroups } from "./restore";
 
@@ -33,15 +33,11 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
       cancel: (await groups.tab(tabId)?.admits(url)) === false,
     });
     browser.webRequest.onBeforeRequest.addListener(hold, { urls: ["<all_urls>"], types: ["main_frame"] }, ["blocking"]);
+    giveHeadStart();
   }
 
   webNavigation.onBeforeNavigate.addListener(
-    later(({ tabId, frameId, url }) => {
-      const tab = groups.tab(tabId);
-      tab?.frames.noteStart(frameId, url);
-      if (!tab) unhook(url);
-      if (tab?.frames.injectsMainWorld && Date.now() < tab.drivenUntil) void hookEarly(url);
-    }),
+    later(({ tabId, frameId, url }) => groups.tab(tabId)?.frames.noteStart(frameId, url)),
   );
   webNavigation.onCommitted.addListener(
     later(({ tabId, frameId, url, transitionQualifiers }) => {
@@ -51,7 +47,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
       if (transitionQualifiers.includes("forward_back")) tab.frames.noteRestored();
       if (frameId === TOP) tab.isCrashed = false;
       // The sooner the engine is in, the less of the page's start it misses.
-      const isWanted = Date.now() < tab.drivenUntil && (frameId === TOP || tab.frames.injectsMainWorld);
+      const isWanted = tab.isFollowed && (frameId === TOP || tab.frames.injectsMainWorld);
       if (isWanted && url.startsWith("http")) tab.frames.get(frameId).catch(() => {});
     }),
   );

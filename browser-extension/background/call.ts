@@ -105,7 +105,7 @@ export class Call {
     } finally {
       if (task.signal.aborted) for (const frame of tab.frames.live) frame.abort();
       stopper.abort(new Failure("cancelled", "the command has ended"));
-      tab.drivenUntil = Date.now() + AFTERGLOW_MS;
+      if (tab.isFollowed) tab.drivenUntil = Date.now() + AFTERGLOW_MS;
     }
   }
 

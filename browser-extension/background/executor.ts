@@ -92,7 +92,7 @@ export async function setStopped(isStopped: boolean): Promise<void> {
 /** Runs a command once, however often it is sent. */
 export async function execute(frame: FrameOf<"command">, agent: Agent): Promise<Outcome> {
   const { id, method, firstSentAt, deadline } = frame;
-  const known = runs.find(agent.id, id);
+  const known = runs.reclaim(agent.id, id);
   if (known) return known.outcome;
   const receivedAt = Date.now();
   if (firstSentAt !== undefined && runs.mayHaveForgotten(firstSentAt)) {

@@ -2,12 +2,14 @@ import browser from "webextension-polyfill";
 import { randomHex } from "../../src/protocol/keys";
 import { Changes, within } from "../../src/protocol/timing";
 import { BLANK } from "../../src/protocol/urls";
-import { ENGINE_FILE, MAIN_WORLD_FILE } from "./environment";
+import { ENGINE_FILE, IS_FIREFOX, MAIN_WORLD_FILE } from "./environment";
 import { type Ledger, PageFrame, PageGone } from "./page-frame";
 
 export const TOP = 0;
 /** A child frame that takes longer than this to answer is treated as unreadable, so that it cannot hold up its page. */
 export const FRAME_MS = 1500;
+/** A navigation is abandoned whenever another takes its place, and in Firefox when it changes process. */
+export const RESTART_MS = IS_FIREFOX ? 400 : 30;
 const MOST_FRAMES = 60;
 
 export interface Journey {
@@ -23,6 +25,8 @@ export interface Journey {
   /** The network error whose page is showing. */
   error: string | undefined;
   url: string | undefined;
+  /** The latest arrival that has been given the main-world module. */
+  injected: number;
 }
 
 /** A tab's frames: where each is going, and the engine in each. The engine is injected only when it is needed. */
@@ -56,6 +60,7 @@ export class Frames {
       abandoned: undefined,
       error: undefined,
       url: undefined,
+      injected: 0,
     };
     this.journeys.set(frameId, journey);
     return journey;
@@ -139,6 +144,13 @@ export class Frames {
     return starting;
   }
 
+  /** Resolves once the frame's next document has the main-world module. */
+  nextMainWorld(frameId: number): Promise<unknown> {
+    const journey = this.journey(frameId);
+    const { arrivals } = journey;
+    return this.changes.until(() => journey.injected > arrivals, FRAME_MS);
+  }
+
   /** The top frame, then every child that can be reached. */
   async all(): Promise<PageFrame[]> {
     const top = await this.get(TOP);
@@ -179,8 +191,8 @@ export class Frames {
 
   /** The frame is still waiting for its first page, and an injection would wait with it. */
   private isUnloaded(frameId: number): boolean {
-    const { pending, arrivals } = this.journey(frameId);
-    return pending !== undefined && arrivals === 0;
+    const { pending, arrivals, abandoned } = this.journey(frameId);
+    return arrivals === 0 && (pending !== undefined || Date.now() < (abandoned?.at ?? 0) + RESTART_MS);
   }
 
   private async reach(frameId: number): Promise<PageFrame | undefined> {
@@ -220,8 +232,15 @@ export class Frames {
 
   private async inject(frameId: number): Promise<void> {
     const common = { target: { tabId: this.tabId, frameIds: [frameId] }, injectImmediately: true };
+    const journey = this.journey(frameId);
+    const { arrivals } = journey;
+    const injectMainWorld = async (): Promise<void> => {
+      await browser.scripting.executeScript({ ...common, files: [MAIN_WORLD_FILE], world: "MAIN" });
+      journey.injected = arrivals;
+      this.changes.notify();
+    };
     await Promise.all([
-      this.injectsMainWorld && browser.scripting.executeScript({ ...common, files: [MAIN_WORLD_FILE], world: "MAIN" }),
+      this.injectsMainWorld && injectMainWorld(),
       browser.scripting.executeScript({ ...common, files: [ENGINE_FILE] }),
     ]);
   }

@@ -98,8 +98,11 @@ class Groups {
   }
 
   /** Puts a tab into a group, and into the browser's own tab group of that name. */
-  async add(group: Group, tabId: number): Promise<Tab> {
+  async add(group: Group, tabId: number, prepare?: (tab: Tab) => void): Promise<Tab> {
     this.enrol(group, tabId);
+    const joined = this.tab(tabId);
+    // The tab's events do not wait for the grouping.
+    if (joined) prepare?.(joined);
     this.moving.add(tabId);
     // One at a time, or two first tabs would each make a native group.
     const grouped = this.grouping.then(() => this.groupNatively(group, tabId));

@@ -34,7 +34,7 @@ function receive(frame: Frame): void {
   if (frame.type === "command" && frame.agent) {
     const { id, agent } = frame;
     void execute(frame, agent).then((outcome) => link.send({ type: "result", id, agentId: agent.id, outcome }));
-  } else if (frame.type === "cancel" && frame.agentId) runs.find(frame.agentId, frame.id)?.cancel();
+  } else if (frame.type === "cancel" && frame.agentId) runs.reclaim(frame.agentId, frame.id)?.cancel();
   else if (frame.type === "event") void hear(frame.event);
   else if (frame.type === "release") {
     for (const group of groups.ownership.groups) if (group.owner?.id === frame.agentId) groups.ownership.release(group);

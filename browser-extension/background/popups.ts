@@ -14,8 +14,11 @@ export function isRecentPopup(tabId: number): boolean {
 async function adopt(opener: Tab, popupId: number): Promise<number | undefined> {
   // When the user clicks a link in a group's tab, the new tab comes forward as usual.
   const isAgents = Date.now() < opener.drivenUntil;
-  const adding = groups.add(opener.group, popupId);
-  if (isAgents) Object.assign(groups.tab(popupId) ?? {}, { drivenUntil: Date.now() + AFTERGLOW_MS });
+  const adding = groups.add(
+    opener.group,
+    popupId,
+    (tab) => (tab.drivenUntil = isAgents ? Date.now() + AFTERGLOW_MS : 0),
+  );
   await Promise.all([adding, isAgents && attention.giveBack(popupId, opener.drivenSince)]);
   return popupId;
 }

@@ -29,7 +29,8 @@ export class Runs {
   private readonly orphans = new Map<string, Run>();
   private forgottenBefore = Date.now();
 
-  find(agentId: string, id: string): Run | undefined {
+  /** A run that its agent asks about again is no orphan. */
+  reclaim(agentId: string, id: string): Run | undefined {
     this.orphans.delete(`${agentId} ${id}`);
     return this.runs.get(`${agentId} ${id}`);
   }

@@ -127,7 +127,13 @@ export class Tab {
     await this.attaching?.catch(() => {});
     this.frames.disconnect();
     this.viewport = this.dialog = undefined;
+    this.drivenUntil = 0;
     await this.useContentDriver();
+  }
+
+  /** Whether its pages get the engine as they arrive: from an agent's first command until the tab is given back. */
+  get isFollowed(): boolean {
+    return this.drivenUntil > 0;
   }
 
   get url(): string | undefined {

@@ -67,6 +67,8 @@ export interface MainWorld {
   /** Whether scripts have been running by themselves just now, and so could be moving things. */
   isAnimating(): boolean;
   reactsLate(): boolean;
+  /** Whether the page's first scripts ran before this module did. */
+  isLate(): boolean;
   giveFiles(files: UploadFile[]): void;
   chooser(): { multiple: boolean; accept: string } | null;
 }

@@ -166,23 +166,6 @@ describe("site consent in the user's browser", () => {
     assert.deepEqual([await kept.evaluate(hasMainWorld), await hasEngine(kept)], [false, false]);
   });
 
-  it("keeps the content driver's early hook out of the user's own tab at the same address", async () => {
-    const report = `<script>navigator.sendBeacon("/api?hooked=" + location.hash.slice(1) + !dispatchEvent(new Event("tabwire:ask", { cancelable: true })))</script>`;
-    const url = world.site.route("/twice", (_, response) =>
-      setTimeout(() => response.writeHead(200, { "content-type": "text/html" }).end(report), 400),
-    );
-    await user.chooseDriver("content");
-    try {
-      await agent.call("open", { url: `${url}#agent-` });
-      await user.inPopup(`chrome.tabs.create({ url: "${url}#user-" })`);
-      const reports = () => world.site.requests.flatMap((request) => request.url.split("hooked=")[1] ?? []);
-      await eventually("both tabs have reported", () => reports().length === 2);
-      assert.deepEqual(reports(), ["agent-true", "user-false"]);
-    } finally {
-      await user.chooseDriver("auto");
-    }
-  });
-
   it("lets no page dial the broker, message the extension or answer a question", async () => {
     const extension = new URL((await user.worker()).url).host;
     const page = world.site.page("<p>Hostile</p>");

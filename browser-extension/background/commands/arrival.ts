@@ -2,8 +2,7 @@ import { Failure } from "../../../src/protocol/failure";
 import { clip, joinLines, pageContent, quote } from "../../../src/protocol/wording";
 import type { Aftermath } from "../../shared/main-world";
 import type { Settled } from "../../shared/page-api";
-import { IS_FIREFOX } from "../environment";
-import { type Journey, TOP } from "../frames";
+import { type Journey, RESTART_MS, TOP } from "../frames";
 import { type PageFrame, PageGone } from "../page-frame";
 import { loadFailure, type Task } from "../task";
 import { pendingNote, problemLines, sideEffects } from "./aftermath";
@@ -38,10 +37,9 @@ export async function followNavigation(task: Task, mark: Mark, acceptsShift: boo
   };
   if (!(await task.until(() => outcome() ?? journey.pending, START_MS))) return "stayed";
   const ended = await task.until(outcome, task.remainingMs - MARGIN_MS);
-  // One navigation is abandoned whenever another takes its place, and in Firefox when it changes process.
   if (
     ended === "abandoned" &&
-    (await task.until(() => journey.pending ?? journey.arrivals > mark.arrivals, IS_FIREFOX ? 400 : 30))
+    (await task.until(() => journey.pending ?? journey.arrivals > mark.arrivals, RESTART_MS))
   ) {
     return followNavigation(task, { ...mark, at: Date.now() }, acceptsShift);
   }

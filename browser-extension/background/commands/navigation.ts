@@ -69,9 +69,7 @@ async function newTab(group: Group): Promise<Tab> {
     );
   }
   const tabId = await createBlankTab(group);
-  const adding = groups.add(group, tabId);
-  Object.assign(groups.tab(tabId)?.frames ?? {}, { isNew: true });
-  const tab = await adding;
+  const tab = await groups.add(group, tabId, ({ frames }) => (frames.isNew = true));
   Object.assign(group, { currentTab: tab.id, loss: undefined });
   return tab;
 }

@@ -2,7 +2,6 @@ import browser from "webextension-polyfill";
 import { Failure } from "../../../src/protocol/failure";
 import type { Box, PointerStep } from "../../shared/input";
 import type { Keystroke } from "../../shared/keys";
-import { hookEarly } from "../early-hook";
 import { IS_FIREFOX } from "../environment";
 import type { PageFrame } from "../page-frame";
 import type { Driver, ImageFormat, Spot } from "./driver";
@@ -50,7 +49,6 @@ export class ContentDriver implements Driver {
   }
 
   async navigate(url: string): Promise<void> {
-    await hookEarly(url);
     await browser.tabs.update(this.tabId, { url });
   }
 

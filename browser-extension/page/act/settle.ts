@@ -50,6 +50,15 @@ function isUnanswered(watch: Watch): boolean {
   );
 }
 
+/** Whether a page whose first work went unseen shows nothing so far, or only that it is working. */
+function seemsToBeLoading(watch: Watch): boolean {
+  if (!watch.isLoad || ask("isLate") !== true) return false;
+  const root = pageRoot();
+  const text = root instanceof HTMLElement ? root.innerText.trim() : "";
+  const isEmpty = text === "" && !root.querySelector("input,textarea,select,button,canvas,svg,video,iframe");
+  return isEmpty || showsBusyMark() || BUSY_WORDS.test(text.slice(text.lastIndexOf("\n") + 1));
+}
+
 /** Ripples and colour fades change nothing that a reply would show. */
 function revealsSomething(animation: Animation): boolean {
   const { effect } = animation;
@@ -144,7 +153,10 @@ export async function settle(capMs: number): Promise<Settled> {
   for (;;) {
     if (watch.leavingFor !== undefined) return { pending: [], leavingFor: watch.leavingFor };
     const jobs = ask("pending", document.hidden) ?? [];
-    const isWorking = jobs.filter((job) => patience.awaits(job)).length > 0 || isAnimating(watch);
+    const isWorking =
+      jobs.filter((job) => patience.awaits(job)).length > 0 ||
+      isAnimating(watch) ||
+      (patience.elapsed < LONG_TIMER_MS && seemsToBeLoading(watch));
     if ((!isWorking && (hadGrace || !needsGrace(watch))) || patience.elapsed > capMs || watch.isStopped)
       return { pending: describePending(jobs, watch.isLoad) };
     hadGrace = !isWorking;

@@ -3,7 +3,7 @@ import { ANSWER, ASK, type MainWorld } from "../../shared/main-world";
 import { claim, jobs, setLive } from "./causes";
 import { mark, noteListeners } from "./listeners";
 import { noteObservers, reactsLate } from "./observers";
-import { listen, patch } from "./patch";
+import { isLate, listen, patch } from "./patch";
 import { collectProblems, problems } from "./problems";
 import { interceptPrompts, prompts } from "./prompts";
 import { followRequests } from "./requests";
@@ -41,6 +41,7 @@ const api: MainWorld = {
   attachedRoots: () => attachedRoots,
   isAnimating,
   reactsLate,
+  isLate: () => isLate,
   giveFiles(files) {
     const input = prompts.chooser;
     prompts.chooser = undefined;

@@ -1,6 +1,6 @@
 import { type Interest, MARK } from "../../shared/main-world";
 import { noteListenerType } from "./observers";
-import { patch, patchSetter } from "./patch";
+import { isLate, patch, patchSetter } from "./patch";
 
 const INTERESTS = new Map<string, Interest>([
   ...["click", "dblclick", "doubleclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"].map(
@@ -16,8 +16,6 @@ const noted: Record<Interest, WeakSet<Element>> = { pointer: new WeakSet(), key:
 let unreported: [WeakRef<Element>, Interest][] = [];
 let pruneAt = 10_000;
 let globalKeys = false;
-/** Installed after the page's scripts ran, this module has missed their listeners and must assume that some exist. */
-const isLate = document.readyState !== "loading";
 let mayDelegate = isLate;
 
 function note(target: unknown, type: unknown): void {

@@ -1,12 +1,11 @@
-import { patch, patchSetter } from "./patch";
+import { isLate, patch, patchSetter } from "./patch";
 
 /** Events that the browser delivers with a frame or in a task of its own, where no cause can be followed. */
 const DEFERRED = new Set(
   "scroll scrollend resize close toggle selectionchange select message hashchange popstate storage".split(" "),
 );
 
-/** Installed after the page's scripts ran, this module cannot know. */
-let mayReactLate = document.readyState !== "loading";
+let mayReactLate = isLate;
 
 /** Whether the page has ways of reacting to an action that show only after a frame. */
 export function reactsLate(): boolean {

@@ -40,3 +40,6 @@ const { addEventListener: nativeListen } = EventTarget.prototype;
 export function listen(target: EventTarget, type: string, listener: (event: Event) => void): void {
   nativeListen.call(target, type, listener, true);
 }
+
+/** Installed after some of the page's scripts ran, this module has missed what they set going. */
+export const isLate = document.readyState !== "loading" || document.scripts.length > 0;

@@ -80,6 +80,22 @@ export function navigationSuite(stage: Stage): void {
     await refused("no_tab", "snapshot", { tabId: firstId });
   });
 
+  it("runs nothing in a tab outside the groups, even one that loads the same address at the same time", async () => {
+    const report = `<script>navigator.sendBeacon("/api?hooked=" + !dispatchEvent(new Event("tabwire:ask", { cancelable: true })))</script>`;
+    const outside = stage.site.page("<p>The user's</p>");
+    await call("open", { url: outside.url, group: "given back" });
+    await call("release", { group: "given back" });
+    const url = stage.site.route("/twice", (request, response) =>
+      response.writeHead(200, { "content-type": "text/html" }).end(request.url!.endsWith("user") ? report : "<p>Hello"),
+    );
+    await call("navigate", { url });
+    await outside.evaluate(`setTimeout(() => (location = "${url}?user"))`);
+    await call("reload");
+    const reports = () => stage.site.requests.flatMap((request) => request.url.split("hooked=")[1] ?? []);
+    assert.equal(await eventually("the user's tab has reported", () => reports()[0]), "false");
+    await call("close", { group: "given back" });
+  });
+
   it("lets a cancelled call go no further in the browser", async () => {
     const { page, seen } = await open(
       `<button id=b disabled onclick="log('hit')">Go</button><button id=a onclick="log('first')">First</button>`,

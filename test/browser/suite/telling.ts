@@ -4,6 +4,7 @@ import { tokensOf } from "../../bench/figures";
 import { article } from "../../fixtures/generated";
 import { assertHas, assertLacks, refOf } from "../../support/agent";
 import type { Stage } from "../../support/stage";
+import { eventually } from "../../support/wait";
 
 const HELPERS = `<p id=out></p><script>const done = () => (out.textContent = "Finished"), get = (ms) => fetch("/api?ms=" + ms).then((response) => response.text())</script>`;
 const BUSY = `<p id=clock></p><script>
@@ -54,7 +55,12 @@ export function tellingSuite(stage: Stage): void {
   });
 
   it("ignores tickers, polls and work that was already running", async () => {
-    const reply = await clickOn("get(100).then(done)", BUSY);
+    // Without its debugger Chromium misses a page's start, and knows a poll only from its second round.
+    const isLate = stage.browser === "chromium" && stage.driver === "content";
+    const { page, ref } = await open(`<button onclick="get(100).then(done)">Go</button>${HELPERS}${BUSY}`);
+    if (isLate)
+      await eventually("it has polled", () => page.evaluate(`performance.getEntriesByType("resource").length > 1`));
+    const reply = await call("click", { ref: ref("Go") });
     assertHas(reply, "+ Finished");
     assertLacks(reply, "pending");
   });

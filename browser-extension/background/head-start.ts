@@ -1,0 +1,38 @@
+import browser from "webextension-polyfill";
+import { within } from "../../src/protocol/timing";
+import { groups } from "./groups";
+
+const HOLD_MS = 1000;
+
+function isPage({ statusCode, responseHeaders = [] }: browser.WebRequest.OnHeadersReceivedDetailsType): boolean {
+  const header = (wanted: string): string =>
+    responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value ?? "";
+  const hasBody = statusCode !== 204 && (statusCode < 300 || statusCode >= 400 || header("location") === "");
+  return (
+    hasBody && /^\s*text\/html/i.test(header("content-type")) && !/attachment/i.test(header("content-disposition"))
+  );
+}
+
+function holdBody(response: browser.WebRequest.OnHeadersReceivedDetailsType): undefined {
+  const tab = groups.tab(response.tabId);
+  if (!tab?.isFollowed || !isPage(response)) return;
+  const filter = browser.webRequest.filterResponseData(response.requestId);
+  const held: ArrayBuffer[] = [];
+  const injected = within(HOLD_MS, tab.frames.nextMainWorld(response.frameId));
+  const started = new Promise((resolve) => (filter.onstart = resolve));
+  filter.ondata = ({ data }) => held.push(data);
+  void Promise.all([injected, started]).then(() => {
+    if (filter.status === "failed") return;
+    for (const data of held) filter.write(data);
+    filter.disconnect();
+  });
+}
+
+/**
+ * The main-world module must run before a page's own scripts. A registered script would, but in every tab at that
+ * address. So Firefox holds a page's bytes back until the module has been injected into its still empty document.
+ */
+export function giveHeadStart(): void {
+  const pages: browser.WebRequest.RequestFilter = { urls: ["<all_urls>"], types: ["main_frame", "sub_frame"] };
+  browser.webRequest.onHeadersReceived.addListener(holdBody, pages, ["blocking", "responseHeaders"]);
+}
