@@ -3,6 +3,7 @@ const esbuild = require("esbuild");
 const { version } = require("./package.json");
 
 const BROWSERS = { chromium: "chrome125", firefox: "firefox147" };
+const PAGES = ["popup", "dashboard"];
 const shared = { bundle: true, minifySyntax: true, minifyWhitespace: true, logLevel: "warning", legalComments: "eof" };
 
 function buildNode(entryPoints, options) {
@@ -22,11 +23,12 @@ async function buildBrowser(name, target) {
   const outdir = `dist/browser/${name}`;
   await mkdir(outdir, { recursive: true });
   const manifest = JSON.parse(await readFile(`browser-extension/manifest.${name}.json`, "utf8"));
+  const html = await readFile("browser-extension/ui/page.html", "utf8");
   await Promise.all([
     writeFile(`${outdir}/manifest.json`, JSON.stringify({ ...manifest, version }, undefined, 2)),
-    cp("browser-extension/ui/popup.html", `${outdir}/popup.html`),
-    cp("browser-extension/ui/popup.css", `${outdir}/popup.css`),
-    cp("media/icon.png", `${outdir}/icon.png`),
+    ...PAGES.map((page) => writeFile(`${outdir}/${page}.html`, html.replace("SCRIPT", `${page}.js`))),
+    cp("browser-extension/ui/ui.css", `${outdir}/ui.css`),
+    ...["icon.png", "icon-idle.png"].map((icon) => cp(`media/${icon}`, `${outdir}/${icon}`)),
     esbuild.build({
       ...shared,
       outdir,
@@ -39,7 +41,7 @@ async function buildBrowser(name, target) {
         background: "browser-extension/background/index.ts",
         page: "browser-extension/page/index.ts",
         "main-world": "browser-extension/page/main-world/index.ts",
-        popup: "browser-extension/ui/popup.tsx",
+        ...Object.fromEntries(PAGES.map((page) => [page, `browser-extension/ui/${page}.tsx`])),
       },
     }),
   ]);
@@ -50,6 +52,14 @@ async function build() {
   await Promise.all([
     buildNode({ extension: "src/vscode/extension.ts", keeper: "src/launcher/keeper.ts" }),
     buildNode({ cli: "src/cli/main.ts" }, { banner: { js: "#!/usr/bin/env node" } }),
+    esbuild.build({
+      ...shared,
+      entryPoints: ["webview/main.tsx", "webview/main.css"],
+      outdir: "dist/webview",
+      minifyIdentifiers: true,
+      loader: { ".ttf": "file" },
+    }),
+    cp("skills", "dist/skills", { recursive: true }),
     ...Object.entries(BROWSERS).map(([name, target]) => buildBrowser(name, target)),
   ]);
 }

@@ -8,6 +8,7 @@ import { groups } from "./groups";
 import { giveHeadStart } from "./head-start";
 import { isRecentPopup, notePopup } from "./popups";
 import { recordGroups } from "./restore";
+import { titles } from "./titles";
 
 /** The errors, in Chromium and Firefox, of a navigation that ends without a page. */
 const ABANDONED = /ERR_ABORTED|2147500036|2152398850|2153578528|NS_BINDING_ABORTED|NS_ERROR_ABORT/;
@@ -73,6 +74,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
     later(async (tabId, change, tab) => {
       if (change.discarded) groups.tab(tabId)?.noteCrash();
       if (change.url && groups.tab(tabId)) recordGroups();
+      if ((change.url ?? change.title) && groups.tab(tabId)) titles.refresh(groups.ownership);
       const joined = "groupId" in change ? await groups.noteRegrouped(tabId) : undefined;
       // `window.open("")` navigates nowhere, and shows only as a tab that appears in the group during an action.
       const opener = joined?.tabIds.find((id) => groups.tab(id)?.drivenUntil === Infinity);

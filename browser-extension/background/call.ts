@@ -4,7 +4,7 @@ import { Failure } from "../../src/protocol/failure";
 import type { Agent, Reply } from "../../src/protocol/frames";
 import { unlessAborted } from "../../src/protocol/timing";
 import { joinLines, quote } from "../../src/protocol/wording";
-import { consent } from "./consent";
+import { consent, shownUrl } from "./consent";
 import { TOP } from "./frames";
 import { groups, pausedFailure } from "./groups";
 import type { Group } from "./ownership";
@@ -20,6 +20,9 @@ export interface Needs {
   leavesPage?: boolean;
   answersDialog?: boolean;
 }
+
+/** A reply about one tab, with its title where the command has learnt that. */
+export type TabReply = Reply & { title?: string };
 
 /** One command from one agent. It holds its tab's queue until it ends. */
 export class Call {
@@ -88,7 +91,7 @@ export class Call {
   }
 
   /** Runs `work` when it is the tab's turn, and stops it if the tab closes, crashes or shows a dialog. */
-  async onTab(tab: Tab, work: (task: Task) => Promise<Reply | string>, needs: Needs = {}): Promise<Reply> {
+  async onTab(tab: Tab, work: (task: Task) => Promise<TabReply | string>, needs: Needs = {}): Promise<Reply> {
     await this.awaitTurn(tab);
     if (tab.dialog && !needs.answersDialog) throw dialogOpen(tab.dialog);
 
@@ -100,8 +103,14 @@ export class Call {
     try {
       await task.guard(prepare(task, needs));
       const result = await work(task);
-      const reply = typeof result === "string" ? { text: result } : result;
-      return { ...reply, text: joinLines(reply.text, ...tab.news.splice(0)) };
+      const reply: TabReply = typeof result === "string" ? { text: result } : result;
+      const place = {
+        group: tab.group.name,
+        tabId: tab.id,
+        url: shownUrl(tab.group, tab.url ?? ""),
+        title: reply.title,
+      };
+      return { ...reply, text: joinLines(reply.text, ...tab.news.splice(0)), place };
     } finally {
       if (task.signal.aborted) for (const frame of tab.frames.live) frame.abort();
       stopper.abort(new Failure("cancelled", "the command has ended"));

@@ -3,6 +3,8 @@ import browser from "webextension-polyfill";
 export const IS_FIREFOX = browser.runtime.getURL("").startsWith("moz-extension:");
 export const IS_MAC = navigator.userAgent.includes("Macintosh");
 
+export const VERSION = browser.runtime.getManifest().version;
+
 export const HEADLESS_VIEWPORT = { width: 1280, height: 720 };
 
 export const ENGINE_FILE = "page.js";

@@ -2,12 +2,13 @@ import { commandParams, isMethod, type Method, type Params } from "../../src/pro
 import { Failure } from "../../src/protocol/failure";
 import type { Agent, FrameOf, Outcome, Reply } from "../../src/protocol/frames";
 import { unlessAborted, within } from "../../src/protocol/timing";
-import { quote } from "../../src/protocol/wording";
+import { clip, quote } from "../../src/protocol/wording";
 import { maskUrls, maskValues } from "../../src/protocol/secrets";
 import { Call } from "./call";
 import { batch } from "./commands/batch";
 import { handlers } from "./commands/index";
 import { groups } from "./groups";
+import { recent } from "./recent";
 import { restoreGroups } from "./restore";
 import { type Run, Runs } from "./runs";
 import { saveSettings, settings } from "./settings";
@@ -44,8 +45,9 @@ async function run(call: Call, { method, params }: FrameOf<"command">): Promise<
   try {
     if (settings.stopped) throw stopped();
     await restoreGroups();
-    const reply = await unlessAborted(giveUp.signal, perform(method, params, call));
-    return { reply: { ...reply, text: masked(reply.text) } };
+    const { text, images, place } = await unlessAborted(giveUp.signal, perform(method, params, call));
+    const shown = place && { ...place, url: masked(place.url), title: place.title && masked(clip(place.title, 200)) };
+    return { reply: { text: masked(text), images, place: shown } };
   } catch (error) {
     const { code, message } = Failure.from(error);
     return { error: { code, message: masked(message) } };
@@ -112,6 +114,7 @@ export async function execute(frame: FrameOf<"command">, agent: Agent): Promise<
   const outcome = run(new Call(agent, stopper.signal, deadline), frame)
     .then((own) => withOrphans(runs.takeOrphans(agent.id, receivedAt), own))
     .finally(() => clearTimeout(timer));
+  recent.follow(agent, method, outcome);
   runs.add(id, {
     agent,
     method,

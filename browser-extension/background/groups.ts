@@ -6,6 +6,7 @@ import { consent } from "./consent";
 import { detachLeftovers } from "./drivers/debugger-session";
 import { GRACE_MS, type Group, Ownership } from "./ownership";
 import { crashed, Tab } from "./tab";
+import { titles } from "./titles";
 
 const COLOURS = ["purple", "blue", "cyan", "green", "orange", "pink", "red", "yellow"] as const;
 const NO_GROUP = -1;
@@ -73,10 +74,13 @@ class Groups {
   }
 
   summaries(): GroupSummary[] {
-    return this.ownership.groups.map(({ name, owner, defaultOf, tabIds }) => ({
+    return this.ownership.groups.map(({ name, owner, defaultOf, tabIds, currentTab, paused = false }) => ({
       name,
       defaultOf,
       tabIds,
+      currentTab,
+      paused,
+      pages: tabIds.map((tabId) => titles.of(tabId)),
       owner: owner && { id: owner.id, label: owner.label },
     }));
   }

@@ -1,20 +1,26 @@
 import browser from "webextension-polyfill";
-import type { BrowserState, Frame, FrameOf } from "../../src/protocol/frames";
+import type { BrowserState, EventOf, Frame } from "../../src/protocol/frames";
 import { attention } from "./attention";
 import { listenToBrowser } from "./browser-events";
 import { consent } from "./consent";
-import { PRODUCT } from "./environment";
+import { control } from "./controls";
+import { PRODUCT, VERSION } from "./environment";
 import { execute, runs, setStopped } from "./executor";
 import { groups } from "./groups";
 import { Link } from "./link";
-import { PopupServer } from "./popup-server";
+import { recent } from "./recent";
 import { loadRecord, recordGroups } from "./restore";
-import { loadSettings, settings } from "./settings";
+import { adoptPreset, browserLabel, loadSettings, settings } from "./settings";
+import { titles } from "./titles";
+import { UiServer } from "./ui-server";
+import { reloadIfUpdated } from "./update";
 
 function describe(): BrowserState {
   return {
-    label: settings.pairing?.label ?? PRODUCT,
+    label: browserLabel(),
     product: PRODUCT,
+    version: VERSION,
+    instance: settings.pairing?.reusable ? settings.instance : undefined,
     focusedAt: attention.focusedAt,
     groups: groups.summaries(),
     stopped: settings.stopped,
@@ -22,11 +28,12 @@ function describe(): BrowserState {
   };
 }
 
-async function hear(event: FrameOf<"event">["event"]): Promise<void> {
+async function hear(event: EventOf): Promise<void> {
   if (event.name === "presence") {
     groups.attend(event.agentIds);
     await consent.reserve(event.editorOrigins);
   } else if (event.name === "answer") await consent.answer(event.questionId, event.choice);
+  else if (event.name === "control") await control(event, event.agent);
   else if (event.name === "stop") await setStopped(event.stopped).then(announce);
 }
 
@@ -35,7 +42,7 @@ function receive(frame: Frame): void {
     const { id, agent } = frame;
     void execute(frame, agent).then((outcome) => link.send({ type: "result", id, agentId: agent.id, outcome }));
   } else if (frame.type === "cancel" && frame.agentId) runs.reclaim(frame.agentId, frame.id)?.cancel();
-  else if (frame.type === "event") void hear(frame.event);
+  else if (frame.type === "event") hear(frame.event).catch(console.warn);
   else if (frame.type === "release") {
     for (const group of groups.ownership.groups) if (group.owner?.id === frame.agentId) groups.ownership.release(group);
     void groups.commit();
@@ -44,14 +51,15 @@ function receive(frame: Frame): void {
 
 function announce(): void {
   link.send({ type: "event", event: { name: "state", state: describe() } });
-  popups.publish();
+  ui.publish();
 }
 
 const link = new Link(describe, receive);
 const loaded = Promise.all([loadSettings(), consent.load(), groups.load().then(loadRecord), attention.load()]);
-const popups = new PopupServer(link, loaded, announce);
+const ui = new UiServer(link, loaded, announce);
 
-attention.onFocus = announce;
+attention.onFocus = titles.onChange = announce;
+recent.onChange = () => ui.publish();
 consent.onChange = () => {
   announce();
   void groups.commit();
@@ -59,21 +67,29 @@ consent.onChange = () => {
 groups.onChange = () => {
   announce();
   recordGroups();
+  titles.refresh(groups.ownership);
 };
 link.onStatus = () => {
   // With no broker there are no agents either.
-  if (link.status.state === "connected") announce();
-  else {
+  if (link.status.state === "connected") {
+    announce();
+    void reloadIfUpdated();
+  } else {
     groups.attend([]);
     runs.noteHostLost();
   }
-  popups.publish();
+  ui.publish();
 };
 listenToBrowser(loaded);
 
 // These wake a worker that the browser has stopped, or has not started yet.
 browser.runtime.onMessage.addListener(() => {});
 browser.runtime.onStartup.addListener(() => {});
-browser.alarms.onAlarm.addListener(() => void loaded.then(() => groups.sweep()));
+browser.alarms.onAlarm.addListener(async () => {
+  await loaded;
+  groups.sweep();
+  await reloadIfUpdated();
+  if (link.status.state === "waiting") await adoptPreset();
+});
 void browser.alarms.create("revive", { periodInMinutes: 0.5 });
 void loaded.then(() => link.run());

@@ -6,9 +6,9 @@ import { browserKey, pairingId, type Transcript } from "../../src/protocol/keys"
 import { limits } from "../../src/protocol/limits";
 import { type Pairing, parseToken } from "../../src/protocol/pairing";
 import { Changes, within } from "../../src/protocol/timing";
-import type { LinkStatus } from "../shared/popup-api";
+import type { LinkStatus } from "../shared/ui-api";
 import { TOO_OLD } from "./environment";
-import { savePairing, settings } from "./settings";
+import { adoptPreset, savePairing, settings } from "./settings";
 
 /** The worker is stopped after 30 s without traffic, and the socket's own pings do not count. */
 const PING_MS = 20_000;
@@ -26,6 +26,8 @@ export class Link {
   onStatus = (): void => {};
   private readonly changes = new Changes();
   private channel: Channel | undefined;
+  /** The user's word for now, over the auto-connect setting. */
+  private choice: boolean | undefined;
 
   constructor(
     private readonly describe: () => BrowserState,
@@ -36,18 +38,40 @@ export class Link {
     this.channel?.send(frame);
   }
 
+  get isWanted(): boolean {
+    return this.choice ?? settings.autoConnect;
+  }
+
+  setWanted(isWanted: boolean): void {
+    this.choice = isWanted;
+    if (isWanted) this.changes.notify();
+    else this.redial();
+  }
+
+  /** Drops the socket, so that the next dial uses the settings as they are now. */
+  redial(): void {
+    this.channel?.close();
+    this.changes.notify();
+  }
+
   async run(): Promise<void> {
     if (TOO_OLD) return this.setStatus("error", TOO_OLD);
     for (let lostAt = Date.now(); ;) {
       const { pairing } = settings;
-      const outcome = pairing && (await this.hold(pairing));
+      const isWanted = this.isWanted;
+      const outcome = pairing && isWanted ? await this.hold(pairing) : undefined;
       if (!pairing) this.setStatus("unpaired", "Paste a pairing token to connect this browser.");
+      else if (!isWanted) this.setStatus("off", "Agents cannot reach this browser until you connect.");
+      if (outcome === "refused") await adoptPreset();
       if (outcome === "ended") lostAt = Date.now();
       // A call to an extension API keeps the worker alive while there is no socket.
       await browser.runtime.getPlatformInfo();
       const pause =
         outcome === "refused" ? REFUSED_RETRY_MS : Date.now() - lostAt < EAGER_FOR_MS ? EAGER_RETRY_MS : RETRY_MS;
-      await this.changes.until(() => settings.pairing !== pairing, pairing ? pause : PING_MS);
+      await this.changes.until(
+        () => settings.pairing !== pairing || this.isWanted !== isWanted,
+        outcome ? pause : PING_MS,
+      );
     }
   }
 
@@ -62,13 +86,14 @@ export class Link {
     await savePairing({
       ...settings.pairing,
       version: 1,
+      reusable: undefined,
       port,
       keyId,
       key: await browserKey(secret, dialled.transcript),
     });
     dialled.channel.close();
-    this.channel?.close();
-    this.changes.notify();
+    this.choice = true;
+    this.redial();
     return undefined;
   }
 
@@ -79,7 +104,7 @@ export class Link {
       return dialled.isAbsent ? "absent" : "refused";
     }
     const { channel } = dialled;
-    if (settings.pairing !== pairing) channel.close();
+    if (settings.pairing !== pairing || !this.isWanted) channel.close();
     this.channel = channel;
     this.setStatus("connected", `Connected on port ${pairing.port}.`);
     const pings = setInterval(() => channel.send({ type: "ping" }), PING_MS);

@@ -1,31 +1,50 @@
 import browser from "webextension-polyfill";
 import * as z from "zod";
+import { randomHex } from "../../src/protocol/keys";
 import { type Pairing, pairing, PRESET_FILE } from "../../src/protocol/pairing";
-import { type DriverChoice, driverChoice } from "../shared/popup-api";
+import { preferences } from "../shared/ui-api";
+import { PRODUCT } from "./environment";
 
-const stored = z.object({ version: z.literal(1), driver: driverChoice, stopped: z.boolean() });
+const stored = preferences.extend({ version: z.literal(1), stopped: z.boolean(), instance: z.string() });
+type Stored = z.infer<typeof stored>;
 
 /** What this browser has been told, loaded before any event is handled. */
-export const settings = {
-  pairing: undefined as Pairing | undefined,
-  driver: "auto" as DriverChoice,
+export const settings: Stored & { pairing?: Pairing | undefined } = {
+  version: 1,
+  label: "",
+  driver: "auto",
+  autoConnect: true,
   stopped: false,
+  instance: randomHex(4),
 };
 
-async function readPreset(): Promise<unknown> {
-  try {
-    return await (await fetch(browser.runtime.getURL(PRESET_FILE))).json();
-  } catch {
-    // Only a copy that Tabwire wrote out has one.
-    return undefined;
-  }
+/** An unpacked extension reads its files as they are on disk now. Resolves to nothing if there is no such file. */
+export function readOwnFile(name: string): Promise<unknown> {
+  return fetch(browser.runtime.getURL(name), { cache: "no-store" })
+    .then((response): unknown => response.json())
+    .catch(() => undefined);
 }
 
 export async function loadSettings(): Promise<void> {
-  const [local, preset] = await Promise.all([browser.storage.local.get(["pairing", "settings"]), readPreset()]);
-  settings.pairing = pairing.safeParse(local["pairing"] ?? preset).data;
-  const { driver = "auto", stopped = false } = stored.safeParse(local["settings"]).data ?? {};
-  Object.assign(settings, { driver, stopped });
+  const [local, preset] = await Promise.all([
+    browser.storage.local.get(["pairing", "settings"]),
+    readOwnFile(PRESET_FILE),
+  ]);
+  const known = stored.safeParse(local["settings"]).data;
+  Object.assign(settings, known, { pairing: pairing.safeParse(local["pairing"] ?? preset).data });
+  if (!known) void saveSettings({});
+}
+
+/** Follows a key or port that Tabwire has written into this copy since it was loaded, unless the user chose their own. */
+export async function adoptPreset(): Promise<void> {
+  if (!settings.pairing?.reusable) return;
+  const preset = pairing.safeParse(await readOwnFile(PRESET_FILE)).data;
+  if (!preset || preset.key === settings.pairing.key) {
+    const { pairing: chosen } = await browser.storage.local.get("pairing");
+    if (!preset || chosen || preset.port === settings.pairing.port) return;
+  }
+  await browser.storage.local.remove("pairing");
+  settings.pairing = preset;
 }
 
 export async function savePairing(chosen: Pairing): Promise<void> {
@@ -33,7 +52,14 @@ export async function savePairing(chosen: Pairing): Promise<void> {
   settings.pairing = chosen;
 }
 
-export async function saveSettings(change: { driver?: DriverChoice; stopped?: boolean }): Promise<void> {
-  const { driver, stopped } = Object.assign(settings, change);
-  await browser.storage.local.set({ settings: { version: 1, driver, stopped } });
+export async function saveSettings(change: Partial<Stored>): Promise<void> {
+  await browser.storage.local.set({ settings: stored.parse(Object.assign(settings, change)) });
+}
+
+export function defaultLabel(): string {
+  return settings.pairing?.label ?? PRODUCT;
+}
+
+export function browserLabel(): string {
+  return settings.label || defaultLabel();
 }

@@ -180,7 +180,7 @@ export class Tab {
     } else if (settings.driver === "cdp") {
       throw new Failure(
         "unsupported",
-        `the debugger cannot attach (${outcome}); the user can set the driver to auto in the Tabwire popup`,
+        `the debugger cannot attach (${outcome}); the user can set the driver to Automatic in the Tabwire dashboard`,
       );
     } else if (!this.isFallbackTold) this.tellFallback();
     this.isFallbackTold = typeof outcome === "string";

@@ -1,15 +1,24 @@
-import type { FromPopup, ToPopup } from "../shared/popup-api";
-import { POPUP_PORT } from "../shared/popup-port";
+import { useEffect, useState } from "preact/hooks";
+import type { FromUi, ToUi } from "../shared/ui-api";
+
+/** The latest message of each type. */
+export type Heard = { [T in ToUi["type"]]?: Extract<ToUi, { type: T }> };
 
 let port: chrome.runtime.Port | undefined;
 
-export function send(message: FromPopup): void {
+export function send(message: FromUi): void {
   port?.postMessage(message);
 }
 
-export function connect(receive: (message: ToPopup) => void): void {
-  port = chrome.runtime.connect({ name: POPUP_PORT });
+function connect(name: string, receive: (message: ToUi) => void): void {
+  port = chrome.runtime.connect({ name });
   port.onMessage.addListener(receive);
   // Connecting again restarts a worker that was stopped, so the status never goes stale.
-  port.onDisconnect.addListener(() => setTimeout(() => connect(receive), 200));
+  port.onDisconnect.addListener(() => setTimeout(() => connect(name, receive), 200));
+}
+
+export function useBackground(name: string): Heard {
+  const [heard, setHeard] = useState<Heard>({});
+  useEffect(() => connect(name, (message) => setHeard((before) => ({ ...before, [message.type]: message }))), [name]);
+  return heard;
 }

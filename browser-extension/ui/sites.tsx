@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { CONSENT_CHOICES } from "../../src/protocol/wording";
-import type { PopupState } from "../shared/popup-api";
+import type { UiState } from "../shared/ui-api";
 import { send } from "./port";
 
-export function Questions({ questions }: Pick<PopupState, "questions">): JSX.Element {
+export function Questions({ questions }: Pick<UiState, "questions">): JSX.Element {
   return (
     <>
       {questions.map(({ id, site, agent }) => (
@@ -28,30 +28,27 @@ export function Questions({ questions }: Pick<PopupState, "questions">): JSX.Ele
   );
 }
 
-export function Sites({ sites, allowAll }: Pick<PopupState, "sites" | "allowAll">): JSX.Element {
+export function Sites({ sites, allowAll }: Pick<UiState, "sites" | "allowAll">): JSX.Element {
   return (
-    <details>
-      <summary>Sites</summary>
-      <section>
-        {sites.length === 0 && (
-          <p class="muted">You are asked the first time an agent wants a site. Localhost needs no asking.</p>
-        )}
-        <ul>
-          {sites.map(({ site, choice }) => (
-            <li key={site} class="row">
-              <span class="grow">{site}</span>
-              <span class="muted">{CONSENT_CHOICES[choice]}</span>
-              <button aria-label={`Forget ${site}`} onClick={() => send({ type: "forget", site })}>
-                Forget
-              </button>
-            </li>
-          ))}
-        </ul>
-        <label>
-          <input type="checkbox" checked={allowAll} onChange={() => send({ type: "allowAll", allowAll: !allowAll })} />{" "}
-          Allow all sites without asking
-        </label>
-      </section>
-    </details>
+    <section>
+      {sites.length === 0 && (
+        <p class="muted">You are asked the first time an agent wants a site. Localhost needs no asking.</p>
+      )}
+      <ul>
+        {sites.map(({ site, choice }) => (
+          <li key={site} class="row">
+            <span class="grow">{site}</span>
+            <span class="muted">{CONSENT_CHOICES[choice]}</span>
+            <button aria-label={`Forget ${site}`} onClick={() => send({ type: "forget", site })}>
+              Forget
+            </button>
+          </li>
+        ))}
+      </ul>
+      <label>
+        <input type="checkbox" checked={allowAll} onChange={() => send({ type: "allowAll", allowAll: !allowAll })} />{" "}
+        Allow all sites without asking
+      </label>
+    </section>
   );
 }

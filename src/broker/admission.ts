@@ -82,6 +82,7 @@ export class Admission {
       const key = await browserKey(known.key, transcript);
       if (!(await new PairedBrowsers(this.state).redeem(keyId, key, ready.browser.label))) return "token_used";
     }
-    return { role: "browser", id: keyId, state: ready.browser, privateTo: known.privateTo };
+    const id = [keyId, ready.browser.instance].filter(Boolean).join("-");
+    return { role: "browser", id, state: ready.browser, privateTo: known.privateTo };
   }
 }

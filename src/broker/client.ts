@@ -6,6 +6,7 @@ import { randomHex } from "../protocol/keys";
 import { limits } from "../protocol/limits";
 import { sleep } from "../protocol/timing";
 import { quote } from "../protocol/wording";
+import type { StateFolder } from "../store/folder";
 import { type Access, Connection } from "./connection";
 import { chooseBrowser, holderOf } from "./routing";
 
@@ -15,7 +16,7 @@ export interface CallOptions {
 }
 
 /** How long a browser may take to find a new host, or to restart its worker. */
-const REDIAL_MS = 1500;
+export const REDIAL_MS = 1500;
 const REGROUP_MS = 400;
 const RETURN_MS = 5000;
 /** How long a browser that was turned away still counts as trying. */
@@ -24,11 +25,12 @@ const REFUSAL_MS = 60_000;
 const ANSWER_GRACE_MS = 500;
 
 const NO_BROWSER =
-  'no browser is connected. Ask the user to run "Tabwire: Launch Browser" in VS Code or `tabwire launch chromium`, ' +
-  "or to pair their own browser by pasting a token from `tabwire pair` into the Tabwire popup";
+  'no browser is connected. Ask the user to run "Tabwire: Launch Browser" in VS Code (or `tabwire launch chromium`) ' +
+  'for one that needs no set-up, or "Tabwire: Install Browser Extension" (or `tabwire extension-path`) to use their own';
 
 /** An agent's line to its browsers, the same in host and guest. A command is resent until answered, and runs once. */
 export class BrokerClient {
+  readonly state: StateFolder;
   private readonly connection: Connection;
   private readonly outcomes = new Map<string, Outcome | undefined>();
   /** Every browser seen, so that a call waits for its group's browser rather than going to another. */
@@ -40,6 +42,7 @@ export class BrokerClient {
     /** Starts, if need be, the private browser that is the only one this agent uses, and gives its id. */
     private readonly privateBrowser?: () => Promise<string>,
   ) {
+    this.state = access.venue.state;
     this.connection = new Connection(access, agent);
     this.connection.onChange = () => this.connection.browsers.forEach((browser) => this.seen.set(browser.id, browser));
     this.connection.onFrame = (frame) => {

@@ -23,6 +23,7 @@ export class Connection {
   readonly changes = new Changes();
   browsers: BrowserEntry[] = [];
   hostStartedAt = 0;
+  hostVersion = "";
   refused: { reason: Rejection; at: number } | undefined;
   /** True once the broker has proved itself and listed its browsers. */
   online = false;
@@ -100,6 +101,7 @@ export class Connection {
     if (frame.type !== "event" || frame.event.name !== "directory") return this.onFrame(frame);
     this.browsers = frame.event.browsers;
     this.hostStartedAt = frame.event.hostStartedAt;
+    this.hostVersion = frame.event.hostVersion;
     this.refused = frame.event.refused;
     this.online = true;
     this.problem = undefined;

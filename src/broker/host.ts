@@ -31,6 +31,8 @@ function answer(response: ServerResponse, status: number, text: string): void {
 export class Host {
   private readonly router = new Router();
   private readonly admission: Admission;
+  /** Loaded for the first request: it is the larger part of starting up, and most hosts never need it. */
+  private mcp: Promise<McpEndpoint> | undefined;
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: limits.frameBytes });
   private readonly server = createServer((request, response) => {
     this.serve(request, response).catch((error: unknown) => {
@@ -41,7 +43,7 @@ export class Host {
 
   private constructor(
     private readonly venue: Venue,
-    private readonly mcp: McpEndpoint,
+    private readonly loadMcp: () => Promise<McpEndpoint>,
   ) {
     this.admission = new Admission(venue.port, venue.state);
     this.admission.onBrowserRefused = (reason) => this.router.noteRefusal(reason);
@@ -55,8 +57,8 @@ export class Host {
   }
 
   /** Resolves to nothing if the port is taken. */
-  static async bind(venue: Venue, mcp: McpEndpoint): Promise<Host | undefined> {
-    const host = new Host(venue, mcp);
+  static async bind(venue: Venue, loadMcp: () => Promise<McpEndpoint>): Promise<Host | undefined> {
+    const host = new Host(venue, loadMcp);
     try {
       await once(host.server.listen(venue.port, "127.0.0.1"), "listening");
       return host;
@@ -70,7 +72,7 @@ export class Host {
     this.server.close();
     this.server.closeAllConnections();
     for (const socket of this.sockets.clients) socket.close();
-    await this.mcp.close();
+    await (await this.mcp)?.close();
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -84,7 +86,7 @@ export class Host {
     if (!sameSecret(given, (await loadKeys(this.venue.state)).bearer)) {
       return answer(response, 401, "Missing or wrong bearer token. `tabwire config --http` prints the right one.");
     }
-    return this.mcp.handle(request, response);
+    return (await (this.mcp ??= this.loadMcp())).handle(request, response);
   }
 
   private async accept(socket: WebSocket, stream: Duplex): Promise<void> {

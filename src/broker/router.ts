@@ -1,3 +1,4 @@
+import { version } from "../../package.json";
 import type { Channel } from "../protocol/channel";
 import type { Agent, BrowserEntry, Frame, Rejection } from "../protocol/frames";
 import { randomHex } from "../protocol/keys";
@@ -67,8 +68,10 @@ export class Router {
   }
 
   private fromUser(channel: Channel, frame: Frame): void {
-    const name = frame.type === "event" ? frame.event.name : undefined;
-    if (name === "keys") void this.onKeysChanged().then(() => channel.send(frame));
+    if (frame.type !== "event") return;
+    const { name } = frame.event;
+    if (frame.event.name === "control") this.browsers.get(frame.event.browserId)?.channel.send(frame);
+    else if (name === "keys") void this.onKeysChanged().then(() => channel.send(frame));
     else if (name === "answer" || name === "stop")
       for (const browser of this.browsers.values()) browser.channel.send(frame);
   }
@@ -84,14 +87,20 @@ export class Router {
       const agent = this.clients.get(channel);
       const browsers = this.visibleTo(agent).map(({ id, link, state, privateTo }): BrowserEntry => ({
         ...state,
-        questions: agent ? [] : state.questions,
+        ...(agent && { questions: [], groups: state.groups.map((group) => ({ ...group, pages: [] })) }),
         id,
         link,
         private: privateTo !== undefined,
       }));
       channel.send({
         type: "event",
-        event: { name: "directory", browsers, hostStartedAt: this.startedAt, refused: this.refused },
+        event: {
+          name: "directory",
+          browsers,
+          hostStartedAt: this.startedAt,
+          hostVersion: version,
+          refused: this.refused,
+        },
       });
     }
   }

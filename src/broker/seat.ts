@@ -8,7 +8,7 @@ export class Seat {
 
   constructor(
     readonly venue: Venue,
-    private readonly makeEndpoint: (venue: Venue) => McpEndpoint,
+    private readonly makeEndpoint: (venue: Venue) => Promise<McpEndpoint>,
   ) {}
 
   /** Takes the port if it is free. Connections call this before each dial, which is how a guest succeeds a host. */
@@ -24,7 +24,7 @@ export class Seat {
   }
 
   private async bind(): Promise<Host | undefined> {
-    const host = this.left ? undefined : await Host.bind(this.venue, this.makeEndpoint(this.venue));
+    const host = this.left ? undefined : await Host.bind(this.venue, () => this.makeEndpoint(this.venue));
     if (host) {
       this.hosting = true;
       this.venue.state.log(`Hosting the broker on 127.0.0.1:${this.venue.port}.`);

@@ -4,17 +4,18 @@ import { version } from "../../package.json";
 import { Connection } from "../broker/connection";
 import type { Venue } from "../broker/host";
 import { rotate, unpair } from "../broker/revocation";
-import { Seat } from "../broker/seat";
 import { BROWSER_KINDS, type BrowserKind } from "../launcher/find";
 import { launchBrowser, PrivateBrowser } from "../launcher/launch";
-import { httpConfig, stdioConfig } from "../mcp/config";
-import { HttpEndpoint } from "../mcp/http";
-import { serveStdio } from "../mcp/stdio";
+import { takeSeat } from "../mcp/seat";
 import { Failure, messageOf } from "../protocol/failure";
 import { randomHex } from "../protocol/keys";
+import { CLIENTS, type ClientId, setupFor } from "../setup/clients";
+import { installExtension, LOADING_STEPS } from "../setup/copies";
+import { describeChecks, examine } from "../setup/doctor";
 import { PairedBrowsers } from "../store/browsers";
 import { brokerPort, statePath, variable } from "../store/environment";
 import { StateFolder } from "../store/folder";
+import { journalWritten } from "../store/journal";
 import { DEBUG_WARNING, storedPolicy, withEnvironment } from "../store/policy";
 
 /** Standard output is for results, and in `mcp` for the protocol. */
@@ -30,16 +31,12 @@ function currentVenue(): Venue {
   return { port: brokerPort(), state: new StateFolder(statePath(), log) };
 }
 
-function takeSeat(): Seat {
-  return new Seat(currentVenue(), (venue) => new HttpEndpoint(venue));
-}
-
 function interrupted(): Promise<unknown> {
   return Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)));
 }
 
 async function serve(): Promise<void> {
-  const seat = takeSeat();
+  const seat = takeSeat(currentVenue());
   const stopped = interrupted();
   const connection = new Connection(seat);
   try {
@@ -57,7 +54,7 @@ async function serve(): Promise<void> {
 async function mcp({ launch: kind, headless = false }: { launch?: BrowserKind; headless?: boolean }): Promise<void> {
   if (headless && !kind)
     throw new Failure("invalid_input", "--headless applies to a launched browser; add --launch chromium");
-  const seat = takeSeat();
+  const seat = takeSeat(currentVenue());
   const policy = withEnvironment(await storedPolicy(seat.venue.state));
   if (policy.toolsets.includes("debug")) log(DEBUG_WARNING);
   const agentId = `stdio-${randomHex(8)}`;
@@ -66,6 +63,7 @@ async function mcp({ launch: kind, headless = false }: { launch?: BrowserKind; h
   const stopped = Promise.race([interrupted(), once(process.stdin, "end"), once(process.stdout, "error")]);
   // The browser starts ahead of the first call. If that fails, the call tries again and tells the agent why.
   browser?.id().catch((error: unknown) => log(messageOf(error)));
+  const { serveStdio } = await import("../mcp/stdio");
   const leave = await serveStdio({ seat, policy, agentId, privateBrowser: browser && (() => browser.id()) });
   await stopped;
   await leave();
@@ -96,8 +94,27 @@ async function listBrowsers(): Promise<void> {
   print(lines.join("\n") || "No browser is paired. `tabwire pair` prints a token.");
 }
 
-async function config({ http }: { http?: boolean }): Promise<void> {
-  print(http ? await httpConfig(currentVenue()) : stdioConfig(__filename, currentVenue()));
+async function config(client: ClientId, { http }: { http?: boolean }): Promise<void> {
+  const { text, advice } = await setupFor(currentVenue(), client, http ? "http" : "stdio");
+  print(text);
+  log(advice);
+}
+
+async function extensionPath(kind: BrowserKind): Promise<void> {
+  print(await installExtension(currentVenue(), kind));
+  LOADING_STEPS[kind].forEach(log);
+}
+
+async function doctor({ json }: { json?: boolean }): Promise<void> {
+  const seat = takeSeat(currentVenue());
+  const user = new Connection(seat);
+  const policy = async () => withEnvironment(await storedPolicy(seat.venue.state));
+  const checks = await examine({ seat, user, policy, executable: variable("TABWIRE_BROWSER") });
+  await user.close();
+  await seat.leave();
+  const ok = checks.every(({ status }) => status !== "failed");
+  print(json ? JSON.stringify({ ok, checks }, undefined, 2) : describeChecks(checks));
+  if (!ok) process.exitCode = 1;
 }
 
 const program = new Command("tabwire")
@@ -120,10 +137,21 @@ program
 program.command("pair").description("print a one-time token to paste into the browser extension").action(pair);
 program
   .command("config")
-  .description("print an MCP client configuration (stdio by default)")
+  .description("print what an MCP client needs (stdio by default)")
+  .addArgument(new Argument("[client]").choices(Object.keys(CLIENTS)).default("other"))
   .option("--http", "for the HTTP endpoint, with its bearer token")
   .action(config);
 
+program
+  .command("extension-path")
+  .description("write out the browser extension, already paired, and print its folder")
+  .addArgument(new Argument("[browser]").choices(BROWSER_KINDS).default("chromium"))
+  .action(extensionPath);
+program
+  .command("doctor")
+  .description("check the set-up, and say how to fix it")
+  .option("--json", "print JSON")
+  .action(doctor);
 program.command("browsers").description("list the paired browsers").action(listBrowsers);
 program
   .command("unpair")
@@ -135,10 +163,13 @@ program
   .description("replace the agent key and the bearer token")
   .action(async () => print(await rotate(currentVenue())));
 
-program.parseAsync().then(
-  () => process.stdout.write("", () => process.exit(0)),
-  (error: unknown) => {
-    log(`tabwire: ${messageOf(error)}`);
-    process.exit(1);
-  },
-);
+program
+  .parseAsync()
+  .then(journalWritten)
+  .then(
+    () => process.stdout.write("", () => process.exit()),
+    (error: unknown) => {
+      log(`tabwire: ${messageOf(error)}`);
+      process.exit(1);
+    },
+  );

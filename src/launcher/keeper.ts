@@ -16,7 +16,7 @@ async function keep(): Promise<void> {
   const request = launchRequest.parse(JSON.parse(process.argv[2] ?? ""));
   const endings = ["SIGINT", "SIGTERM", "SIGHUP", ...(request.outlive ? [] : ["disconnect"])];
   const stopped = Promise.race(endings.map((name) => once(process, name)));
-  const profile = await prepareProfile(request, new StateFolder(request.statePath, () => {}), __dirname);
+  const profile = await prepareProfile(request, new StateFolder(request.statePath, () => {}));
   try {
     const browser = await { chromium: startChromium, firefox: startFirefox }[request.kind]({
       ...request,

@@ -1,10 +1,9 @@
-import { cp, mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
+import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeFile } from "atomically";
 import { hasCode } from "../protocol/failure";
 import { randomHex } from "../protocol/keys";
-import { type Pairing, PRESET_FILE } from "../protocol/pairing";
+import { writeExtension } from "../setup/copies";
 import { PairedBrowsers } from "../store/browsers";
 import type { StateFolder } from "../store/folder";
 import type { LaunchRequest } from "./launch";
@@ -46,7 +45,7 @@ async function sweep(state: StateFolder): Promise<void> {
 }
 
 /** Makes a profile, and an owner-only copy of the extension that already holds this browser's key. */
-export async function prepareProfile(request: LaunchRequest, state: StateFolder, bundle: string): Promise<Profile> {
+export async function prepareProfile(request: LaunchRequest, state: StateFolder): Promise<Profile> {
   const { kind, privateTo, port, headless } = request;
   const browsers = new PairedBrowsers(state);
   await sweep(state);
@@ -54,23 +53,11 @@ export async function prepareProfile(request: LaunchRequest, state: StateFolder,
   const root = privateTo
     ? await mkdtemp(join(tmpdir(), `${PRIVATE_PREFIX}${process.pid}-`))
     : await state.directory(`launched/${kind}`);
-  const key = (await browsers.find(browserId))?.key ?? randomHex();
-
   const extension = join(root, "extension");
-  await mkdir(extension, { recursive: true, mode: 0o700 });
-  await cp(join(bundle, "browser", kind), extension, { recursive: true });
   const label = `${privateTo ? "Private" : "Launched"} ${kind}`;
-  await browsers.add(browserId, { key, label, privateTo });
-  const preset: Pairing = {
-    version: 1,
-    port,
-    keyId: browserId,
-    key,
-    label,
-    headless,
-    temporary: privateTo !== undefined,
-  };
-  await writeFile(join(extension, PRESET_FILE), JSON.stringify(preset), { mode: 0o600 });
+  const key = await browsers.keyFor(browserId, { label, privateTo });
+  const preset = { port, keyId: browserId, key, label, headless, temporary: privateTo !== undefined };
+  await writeExtension(kind, extension, preset);
 
   return {
     browserId,

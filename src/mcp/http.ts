@@ -12,7 +12,6 @@ import type { McpEndpoint, Venue } from "../broker/host";
 import { randomHex } from "../protocol/keys";
 import { limits } from "../protocol/limits";
 import { storedPolicy } from "../store/policy";
-import { WorkspaceFiles } from "../tools/files";
 import { Pipeline } from "../tools/pipeline";
 import { diskWorkspace } from "../tools/workspace";
 import { createMcpServer, labelOf } from "./server";
@@ -142,10 +141,7 @@ export class HttpEndpoint implements McpEndpoint {
       },
     });
     const server = createMcpServer(
-      (roots) =>
-        new Pipeline(client, new WorkspaceFiles(diskWorkspace(roots), venue.state.root), () =>
-          storedPolicy(venue.state),
-        ),
+      (roots) => new Pipeline(client, diskWorkspace(roots), () => storedPolicy(venue.state)),
     );
     await server.connect(transport);
     return { transport, client, idle: setTimeout(() => void this.unload(id), IDLE_MS).unref() };

@@ -10,9 +10,9 @@ const ROOTS_TIMEOUT_MS = 3000;
 export type Roots = () => Promise<URL[]>;
 
 /** No `structuredContent`: some clients drop `content` when it is present. */
-function render({ text, images = [], isError }: ToolResult): CallToolResult {
+function render({ text, images = [], code }: ToolResult): CallToolResult {
   const pictures = images.map(({ mimeType, base64 }) => ({ type: "image" as const, mimeType, data: base64 }));
-  return { content: [{ type: "text", text }, ...pictures], ...(isError && { isError }) };
+  return { content: [{ type: "text", text }, ...pictures], ...(code && { isError: true }) };
 }
 
 /** `pipelineFor` is asked on each request, because roots must be requested on the stream of the call that needs them. */

@@ -3,7 +3,6 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import { BrokerClient } from "../broker/client";
 import type { Seat } from "../broker/seat";
 import type { Policy } from "../store/policy";
-import { WorkspaceFiles } from "../tools/files";
 import { Pipeline } from "../tools/pipeline";
 import { diskWorkspace } from "../tools/workspace";
 import { createMcpServer, labelOf } from "./server";
@@ -33,7 +32,7 @@ export async function serveStdio({
       const offered = await roots();
       return offered.length > 0 ? offered : [pathToFileURL(process.cwd())];
     });
-    return new Pipeline(join(), new WorkspaceFiles(workspace, seat.venue.state.root), () => policy);
+    return new Pipeline(join(), workspace, () => policy);
   });
   server.oninitialized = () => void join();
   await seat.claim();

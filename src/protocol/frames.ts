@@ -21,12 +21,19 @@ const groupSummary = z.object({
   owner: z.object({ id, label }).nullable(),
   defaultOf: id.nullable(),
   tabIds: z.array(z.int()),
+  currentTab: z.int().optional(),
+  paused: z.boolean(),
+  /** Only the user's role is shown these. */
+  pages: z.array(z.object({ tabId: z.int(), title: z.string(), url: z.string() })),
 });
 export const siteChoice = z.enum(["once", "always", "never"]);
 const question = z.object({ id, site: z.string(), agent: label });
 const browserState = z.object({
   label,
   product: label,
+  version: label,
+  /** Tells apart the profiles that have loaded one written-out copy of the extension, and so share its key. */
+  instance: id.optional(),
   focusedAt: z.number(),
   groups: z.array(groupSummary),
   stopped: z.boolean(),
@@ -41,7 +48,16 @@ const browserEntry = browserState.extend({
 });
 
 const image = z.object({ mimeType: z.enum(["image/png", "image/jpeg"]), base64: z.string() });
-const reply = z.object({ text: z.string(), images: z.array(image).optional() });
+/** The page that a call ended on. */
+export const place = z.object({ group: label, tabId: z.int(), url: z.string(), title: z.string().optional() });
+const reply = z.object({ text: z.string(), images: z.array(image).optional(), place: place.optional() });
+
+/** What the user can do to a group, or to one of its tabs. */
+export const groupControl = z.object({
+  action: z.enum(["show", "take", "release", "pause", "resume", "close"]),
+  group: label,
+  tabId: z.int().optional(),
+});
 const outcome = z.union([z.object({ reply }), z.object({ error: z.object({ code: errorCode, message: z.string() }) })]);
 
 const rejection = z.enum([
@@ -62,6 +78,7 @@ const event = z.discriminatedUnion("name", [
     name: z.literal("directory"),
     browsers: z.array(browserEntry),
     hostStartedAt: z.number(),
+    hostVersion: label,
     /** Why the broker has just turned a browser away. */
     refused: z.object({ reason: rejection, at: z.number() }).optional(),
   }),
@@ -70,6 +87,7 @@ const event = z.discriminatedUnion("name", [
   z.object({ name: z.literal("answer"), questionId: id, choice: siteChoice }),
   z.object({ name: z.literal("stop"), stopped: z.boolean() }),
   z.object({ name: z.literal("keys") }),
+  groupControl.extend({ name: z.literal("control"), browserId: id, agent }),
 ]);
 
 const frame = z.discriminatedUnion("type", [
@@ -117,6 +135,9 @@ export type BrowserState = z.infer<typeof browserState>;
 export type BrowserEntry = z.infer<typeof browserEntry>;
 export type Question = z.infer<typeof question>;
 export type SiteChoice = z.infer<typeof siteChoice>;
+export type GroupControl = z.infer<typeof groupControl>;
+export type Place = z.infer<typeof place>;
+export type EventOf<N extends string = string> = Extract<z.infer<typeof event>, { name: N }>;
 export type Image = z.infer<typeof image>;
 export type Reply = z.infer<typeof reply>;
 export type Outcome = z.infer<typeof outcome>;

@@ -16,6 +16,9 @@ export const limits = {
   minTokens: 200,
   maxTokens: 200_000,
   waitMs: 600_000,
+  activityRecords: 500,
+  screenshots: 5000,
+  screenshotBytes: 500 * MIB,
 } as const;
 
 export const DEFAULT_PORT = 4517;

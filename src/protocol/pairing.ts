@@ -16,7 +16,7 @@ export function parseToken(pasted: string): PairingToken | undefined {
   return secret && Number(port) >= 1 && Number(port) <= 65535 ? { port: Number(port), secret } : undefined;
 }
 
-/** What a paired browser keeps. A launched browser finds it as `PRESET_FILE` in its own copy of the extension. */
+/** What a paired browser keeps. A copy of the extension that Tabwire wrote out holds it as `PRESET_FILE`. */
 export const pairing = z.object({
   version: z.literal(1),
   port: z.int(),
@@ -26,6 +26,8 @@ export const pairing = z.object({
   /** A temporary profile holds nothing of the user's, so it asks no consent. */
   temporary: z.boolean().optional(),
   headless: z.boolean().optional(),
+  /** The copy that holds this key may be loaded into several profiles. */
+  reusable: z.boolean().optional(),
 });
 export type Pairing = z.infer<typeof pairing>;
 

@@ -38,3 +38,12 @@ export function count(amount: number, noun: string): string {
 export function joinLines(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n");
 }
+
+/** A reply in one line, for a list. */
+export function headline(reply: string): string {
+  return clip(/^(?!<\/?page>$).+$/m.exec(reply)?.[0] ?? "", 160);
+}
+
+export function duration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+}

@@ -46,8 +46,17 @@ export class PairedBrowsers {
     return true;
   }
 
-  add(id: string, record: Omit<BrowserRecord, "pairedAt">): Promise<boolean> {
+  private add(id: string, record: Omit<BrowserRecord, "pairedAt">): Promise<boolean> {
     return this.state.create(`browsers/${id}`, { ...record, pairedAt: Date.now() });
+  }
+
+  /** The key of a browser that Tabwire itself sets up, made on first use. */
+  async keyFor(id: string, about: Pick<BrowserRecord, "label" | "privateTo">): Promise<string> {
+    for (;;) {
+      const known = await this.find(id);
+      if (known) return known.key;
+      await this.add(id, { ...about, key: randomHex() });
+    }
   }
 
   async revokeTokens(): Promise<void> {

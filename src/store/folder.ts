@@ -56,10 +56,15 @@ export class StateFolder {
     return undefined;
   }
 
-  async write(name: string, record: object): Promise<void> {
-    await this.directory(dirname(name));
+  /** A record that is not `durable` may be lost in a power cut, and is much quicker to write. */
+  write(name: string, record: object, durable = true): Promise<void> {
     const text = JSON.stringify({ version: FORMAT_VERSION, ...record }, undefined, 2);
-    await writeFile(this.pathOf(name), `${text}\n`, { mode: 0o600 });
+    return this.writeFile(`${name}.json`, `${text}\n`, { fsync: durable });
+  }
+
+  async writeFile(path: string, content: string | Uint8Array, { fsync = false, mode = 0o600 } = {}): Promise<void> {
+    await this.directory(dirname(path));
+    await writeFile(join(this.root, path), content, { mode, fsync, chown: false });
   }
 
   /** Writes a record unless it exists. Of several processes that try at once, exactly one gets `true`. */

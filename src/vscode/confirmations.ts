@@ -7,7 +7,7 @@ const upload = z.object({ paths: z.array(z.string()), ...address });
 const overwrite = z.object({ path: z.string(), overwrite: z.literal(true) });
 
 async function placeOf({ pipeline }: Service, { group, tabId }: z.infer<typeof upload>): Promise<string> {
-  const { text } = await pipeline.call("browser_wait", { url: "*", group, tabId }, AbortSignal.timeout(2000));
+  const { text } = await pipeline.run("browser_wait", { url: "*", group, tabId }, AbortSignal.timeout(2000));
   const origin = /^the URL is (https?:\/\/[^\s/]+)/.exec(text)?.[1];
   return origin ? `the page at ${origin}` : "the page that the agent has open";
 }

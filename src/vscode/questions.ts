@@ -2,11 +2,7 @@ import * as vscode from "vscode";
 import type { Connection } from "../broker/connection";
 import { type Question, siteChoice } from "../protocol/frames";
 import { CONSENT_CHOICES } from "../protocol/wording";
-
-/** Notifications turn `[text](command:…)` into links, and an agent chooses its own label. */
-function plain(text: string): string {
-  return text.replace(/[[\]]/g, "");
-}
+import { plain } from "./text";
 
 async function ask(user: Connection, browser: string, { id, site, agent }: Question): Promise<void> {
   const items = siteChoice.options.map((choice) => ({ choice, title: CONSENT_CHOICES[choice] }));

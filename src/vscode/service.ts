@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import { BrokerClient } from "../broker/client";
 import { Connection } from "../broker/connection";
-import { Seat } from "../broker/seat";
-import { HttpEndpoint } from "../mcp/http";
+import type { Seat } from "../broker/seat";
+import { takeSeat } from "../mcp/seat";
+import type { GroupControl } from "../protocol/frames";
 import type { StateFolder } from "../store/folder";
 import { withEnvironment } from "../store/policy";
-import { WorkspaceFiles } from "../tools/files";
 import { Pipeline } from "../tools/pipeline";
 import { questionRelay } from "./questions";
 import { settings } from "./settings";
@@ -16,21 +16,24 @@ export class Service {
   readonly seat: Seat;
   readonly user: Connection;
   readonly pipeline: Pipeline;
-  onChange = (): void => {};
-  private readonly client: BrokerClient;
+  readonly client: BrokerClient;
 
-  constructor(state: StateFolder, agentId: string) {
-    this.seat = new Seat({ port: settings.port(), state }, (venue) => new HttpEndpoint(venue));
+  constructor(state: StateFolder, agentId: string, onChange: () => void) {
+    this.seat = takeSeat({ port: settings.port(), state });
     this.user = new Connection(this.seat);
     const relayQuestions = questionRelay(this.user);
     this.user.onChange = () => {
       relayQuestions();
-      this.onChange();
+      onChange();
     };
     const label = vscode.workspace.name ? `VS Code: ${vscode.workspace.name}`.slice(0, 40) : "VS Code";
     this.client = new BrokerClient(this.seat, { id: agentId, label, lasting: false });
-    const files = new WorkspaceFiles(windowWorkspace, state.root);
-    this.pipeline = new Pipeline(this.client, files, () => withEnvironment(settings.policy()));
+    this.pipeline = new Pipeline(this.client, windowWorkspace, () => withEnvironment(settings.policy()));
+  }
+
+  control(browserId: string, { action, group, tabId }: GroupControl): void {
+    const event = { name: "control", browserId, action, group, tabId, agent: this.client.agent } as const;
+    this.user.send({ type: "event", event });
   }
 
   async stop(): Promise<void> {

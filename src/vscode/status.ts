@@ -1,13 +1,14 @@
 import * as vscode from "vscode";
 import { count } from "../protocol/wording";
+import type { App } from "./app";
 import type { Service } from "./service";
 
-function describe({ user, seat }: Service): [text: string, tooltip: string] {
+export function describeStatus({ user, seat }: Service): [text: string, tooltip: string] {
   if (user.problem) return ["$(warning) Tabwire", user.problem];
   if (!user.online) return ["$(loading~spin) Tabwire", "Connecting to the broker"];
   const place = `${seat.hosting ? "Hosting" : "Joined"} the broker on port ${seat.venue.port}.`;
   if (user.browsers.length === 0) {
-    return ["$(debug-disconnect) Tabwire: no browser", `${place} Click to launch or pair a browser.`];
+    return ["$(debug-disconnect) Tabwire: no browser", `${place} No browser is connected.`];
   }
   if (user.browsers.some(({ stopped }) => stopped))
     return ["$(debug-pause) Tabwire: stopped", `${place} Agents are stopped.`];
@@ -15,23 +16,14 @@ function describe({ user, seat }: Service): [text: string, tooltip: string] {
   return [`$(globe) Tabwire: ${count(user.browsers.length, "browser")}`, `${place} Connected: ${labels}.`];
 }
 
-export class StatusItem {
-  private readonly item = vscode.window.createStatusBarItem("tabwire.status", vscode.StatusBarAlignment.Right);
-
-  constructor() {
-    this.item.name = "Tabwire";
-    this.item.command = { title: "Tabwire", command: "workbench.action.quickOpen", arguments: [">Tabwire: "] };
-  }
-
-  follow(service: Service | undefined): void {
-    if (!service) return this.item.hide();
-    const render = (): void => void ([this.item.text, this.item.tooltip] = describe(service));
-    service.onChange = render;
-    render();
-    this.item.show();
-  }
-
-  dispose(): void {
-    this.item.dispose();
-  }
+export function showStatus(app: App): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("tabwire.status", vscode.StatusBarAlignment.Right);
+  item.name = "Tabwire";
+  item.command = { title: "Show Tabwire", command: "workbench.view.extension.tabwire" };
+  const following = app.onChange(() => {
+    if (!app.service) return item.hide();
+    [item.text, item.tooltip] = describeStatus(app.service);
+    item.show();
+  });
+  return vscode.Disposable.from(item, following);
 }

@@ -1,50 +1,62 @@
 import * as vscode from "vscode";
-import { maskUrls } from "../protocol/secrets";
-import { clip } from "../protocol/wording";
 import { catalogue } from "../tools/catalogue";
+import type { ToolResult } from "../tools/pipeline";
 import type { Tool } from "../tools/tool";
+import type { App } from "./app";
+import { cancellable } from "./cancellation";
 import { consequenceOf } from "./confirmations";
-import type { Service } from "./service";
+import { invocationMessage, learnNames } from "./invocation";
+import { asText } from "./text";
 
-function asText(text: string): vscode.MarkdownString {
-  return new vscode.MarkdownString().appendText(text);
+const WAYS_TO_A_BROWSER = [
+  { title: "Launch Browser", command: "tabwire.launchBrowser" },
+  { title: "Install Browser Extension", command: "tabwire.installBrowserExtension" },
+];
+
+async function offerBrowser(): Promise<void> {
+  const message = "Tabwire has no browser yet. Launch one that needs no set-up, or add Tabwire to your own.";
+  const chosen = await vscode.window.showWarningMessage(message, ...WAYS_TO_A_BROWSER);
+  if (chosen) await vscode.commands.executeCommand(chosen.command);
 }
 
-function languageModelTool(tool: Tool, service: () => Service): vscode.LanguageModelTool<Record<string, unknown>> {
+/** A call by this window's agent, whoever in the window makes it. It throws if the call fails. */
+export async function callTool(
+  app: App,
+  name: string,
+  input: unknown,
+  token: vscode.CancellationToken,
+): Promise<ToolResult> {
+  const { pipeline, user } = await app.running();
+  const result = await cancellable(token, (signal) => pipeline.call(name, input, signal));
+  if (token.isCancellationRequested) throw new vscode.CancellationError();
+  if (result.code === "no_browser" && user.browsers.every((browser) => browser.private)) void offerBrowser();
+  if (result.code) throw new Error(result.text);
+  setImmediate(learnNames, result.text);
+  return result;
+}
+
+function languageModelTool(tool: Tool, app: App): vscode.LanguageModelTool<Record<string, unknown>> {
   return {
     async prepareInvocation({ input }) {
-      const subject = [input["url"], input["key"], input["ref"], input["selector"]].find(
-        (value) => typeof value === "string",
-      );
-      const invocationMessage = asText(subject ? `${tool.title}: ${clip(maskUrls(subject), 80)}` : tool.title);
-      const consequence = await consequenceOf(tool.name, input, service());
+      const consequence = await consequenceOf(tool.name, input, await app.running());
       return {
-        invocationMessage,
+        invocationMessage: asText(invocationMessage(tool, input)),
         ...(consequence && { confirmationMessages: { title: tool.title, message: asText(consequence) } }),
       };
     },
     // VS Code checks neither the input nor the tool's `when` clause. The pipeline does both.
     async invoke({ input }, token) {
-      const cancellation = new AbortController();
-      if (token.isCancellationRequested) cancellation.abort();
-      const listener = token.onCancellationRequested(() => cancellation.abort());
-      try {
-        const { text, images = [], isError } = await service().pipeline.call(tool.name, input, cancellation.signal);
-        if (cancellation.signal.aborted) throw new vscode.CancellationError();
-        if (isError) throw new Error(text);
-        return new vscode.LanguageModelToolResult([
-          new vscode.LanguageModelTextPart(text),
-          ...images.map(({ base64, mimeType }) =>
-            vscode.LanguageModelDataPart.image(Buffer.from(base64, "base64"), mimeType),
-          ),
-        ]);
-      } finally {
-        listener.dispose();
-      }
+      const { text, images = [] } = await callTool(app, tool.name, input, token);
+      return new vscode.LanguageModelToolResult([
+        new vscode.LanguageModelTextPart(text),
+        ...images.map(({ base64, mimeType }) =>
+          vscode.LanguageModelDataPart.image(Buffer.from(base64, "base64"), mimeType),
+        ),
+      ]);
     },
   };
 }
 
-export function registerTools(service: () => Service): vscode.Disposable[] {
-  return catalogue.map((tool) => vscode.lm.registerTool(tool.name, languageModelTool(tool, service)));
+export function registerTools(app: App): vscode.Disposable[] {
+  return catalogue.map((tool) => vscode.lm.registerTool(tool.name, languageModelTool(tool, app)));
 }

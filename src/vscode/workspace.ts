@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { hasCode } from "../protocol/failure";
 import type { Entry, Workspace } from "../tools/workspace";
@@ -29,3 +30,11 @@ export const windowWorkspace: Workspace = {
   read: async (url) => fs.readFile(uriOf(url)),
   write: async (url, bytes) => fs.writeFile(uriOf(url), bytes),
 };
+
+/** Lets the user choose where a file goes. Resolves to that place, unless they thought better of it. */
+export async function saveAs(name: string, bytes: Uint8Array): Promise<vscode.Uri | undefined> {
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
+  const chosen = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.joinPath(folder, name) });
+  if (chosen) await fs.writeFile(chosen, bytes);
+  return chosen;
+}

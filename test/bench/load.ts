@@ -3,7 +3,6 @@ import { type ChildProcess, execFileSync } from "node:child_process";
 import { BrokerClient } from "../../src/broker/client";
 import { StateFolder } from "../../src/store/folder";
 import { DEFAULT_TOOLSETS } from "../../src/store/policy";
-import { WorkspaceFiles } from "../../src/tools/files";
 import { Pipeline } from "../../src/tools/pipeline";
 import { diskWorkspace } from "../../src/tools/workspace";
 import { pairedBrowser, type User } from "../support/user";
@@ -42,15 +41,12 @@ async function startAgent(world: World, index: number) {
   world.atEnd(() => client.leave());
   const pipeline = new Pipeline(
     client,
-    new WorkspaceFiles(
-      diskWorkspace(async () => []),
-      world.home,
-    ),
+    diskWorkspace(async () => []),
     () => ({ toolsets: DEFAULT_TOOLSETS, timeoutMs: 30_000 }),
   );
   const expect = async (tool: string, args: object, wanted: string) => {
-    const { text, isError } = await pipeline.call(`browser_${tool}`, args, new AbortController().signal);
-    assert.ok(!isError && text.includes(wanted), `${name}: ${tool} should show ${wanted}: ${text}`);
+    const { text, code } = await pipeline.call(`browser_${tool}`, args, new AbortController().signal);
+    assert.ok(!code && text.includes(wanted), `${name}: ${tool} should show ${wanted}: ${text}`);
   };
   const page = world.site.page(PAGE(name));
   await expect("open", { url: page.url }, name);
@@ -76,7 +72,7 @@ export async function measureLoad(total: number): Promise<void> {
   try {
     const hosts: Host[] = [await world.start("serve"), await world.start("serve")];
     const user = await pairedBrowser(world, "own");
-    await user.closePopup();
+    await user.closePage("popup");
     const agents = await Promise.all(Array.from({ length: AGENTS }, (_, index) => startAgent(world, index)));
     const rows: (string | number)[][] = [];
     const phase = async (name: string, count: number, host?: Host) => {

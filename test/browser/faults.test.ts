@@ -94,7 +94,7 @@ describe("faults", () => {
 
   it("the worker is stopped in mid-click: the call says that it cannot know, and groups and refs live on", async () => {
     const agent = await world.agent();
-    await user.closePopup();
+    await user.closePage("popup");
     const { reply } = await midClick(agent);
     await user.send("Target.closeTarget", { targetId: (await user.worker()).targetId });
     assertHas(await reply, "outcome_unknown");

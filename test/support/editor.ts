@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import type { ServerResponse } from "node:http";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { chromium, type Page } from "playwright-core";
+import { type BrowserContext, chromium, type Frame, type Locator, type Page } from "playwright-core";
 import { CODE_SERVER } from "../../scripts/setup";
 import { findBrowser } from "../../src/launcher/find";
 import { eventually } from "./wait";
@@ -12,30 +12,37 @@ import { freePort, OFFLINE_FLAGS, type World } from "./world";
 const SETTINGS = {
   "remote.autoForwardPorts": false,
   "workbench.startupEditor": "none",
+  // A view that finishes loading takes the focus.
+  "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
 };
 
-/** Real VS Code with the packaged extension installed, seen through its workbench. */
+export type Model = (messages: any[], tools: string[]) => object[] | Promise<object[]>;
+
+/** A window of real VS Code with the packaged extension installed, seen through its workbench. */
 export class Editor {
   page!: Page;
+  /** Plays the language model that the driver extension offers. */
+  model: Model = () => [];
   private idle: ServerResponse | undefined;
   private outcome: any;
 
+  private constructor(
+    private readonly world: World,
+    private readonly workbench: BrowserContext,
+    private readonly address: string,
+  ) {}
+
   static async start(world: World): Promise<Editor> {
-    const editor = new Editor();
     const [data, extensions] = [join(world.root, "editor"), join(world.root, "extensions")];
     mkdirSync(join(data, "User"), { recursive: true });
     writeFileSync(join(data, "User", "settings.json"), JSON.stringify(SETTINGS));
     const driver = join(world.root, "driver.vsix");
     const packing = ["package", "--no-dependencies", "--allow-missing-repository", "--skip-license", "--out", driver];
     await promisify(execFile)(resolve("node_modules/.bin/vsce"), packing, { cwd: "test/vscode/driver" });
-    const DRIVER_URL = world.site.route("/driver", (_, response, body) => {
-      editor.outcome = JSON.parse(body);
-      editor.idle = response;
-    });
     // VS Code needs the Node that comes with it.
     const PATH = `${dirname(CODE_SERVER)}:${world.env["PATH"]}`;
-    const env = { ...world.env, PATH, EXTENSIONS_GALLERY: "{}", DRIVER_URL };
+    const env = { ...world.env, PATH, EXTENSIONS_GALLERY: "{}", DRIVER_URL: world.site.url("") };
     const folders = ["--user-data-dir", data, "--extensions-dir", extensions];
     await promisify(execFile)(
       CODE_SERVER,
@@ -49,10 +56,37 @@ export class Editor {
     await eventually("VS Code is up", () => server.output().includes("listening on"), 60_000);
     const browser = await chromium.launch({ executablePath: await findBrowser("chromium"), args: OFFLINE_FLAGS });
     world.atEnd(() => browser.close());
-    editor.page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
-    await editor.page.goto(`http://${address}/?folder=${world.project}`);
-    await eventually("extensions are active", () => editor.idle, 90_000);
-    return editor;
+    const workbench = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
+    return new Editor(world, workbench, address).open(world.project);
+  }
+
+  anotherWindow(name: string): Promise<Editor> {
+    const folder = join(this.world.root, name);
+    mkdirSync(folder);
+    return new Editor(this.world, this.workbench, this.address).open(folder);
+  }
+
+  /** Leaving the workbench ends its extension host, as closing a desktop window does. */
+  async close(): Promise<void> {
+    await this.page.goto("about:blank");
+    await this.page.close();
+  }
+
+  private async open(folder: string): Promise<Editor> {
+    const { site } = this.world;
+    site.route(`/${basename(folder)}/driver`, (_, response, body) => {
+      this.outcome = JSON.parse(body);
+      this.idle = response;
+    });
+    site.route(`/${basename(folder)}/model`, async (_, response, body) => {
+      const { messages, tools } = JSON.parse(body);
+      response.end(JSON.stringify(await this.model(messages, tools)));
+    });
+    this.page = await this.workbench.newPage();
+    if (process.env["SHOTS"]) this.page.setDefaultTimeout(12_000);
+    await this.page.goto(`http://${this.address}/?folder=${folder}`);
+    await eventually("extensions are active", () => this.idle, 90_000);
+    return this;
   }
 
   /** Has the driver extension call VS Code's API. */
@@ -72,13 +106,71 @@ export class Editor {
   async runCommand(title: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click();
+    await this.pick(title);
+  }
+
+  pick(text: string): Promise<void> {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+  }
+
+  async enter(title: string, text: string): Promise<void> {
+    await this.page.locator(".quick-input-title", { hasText: title }).waitFor();
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Waits for a notification, which VS Code holds back from the toasts when several come at once. */
+  async told(text: string): Promise<Locator> {
+    await this.api("execute", { command: "notifications.showList" });
+    const item = this.page.locator(".notifications-center .notification-list-item", { hasText: text }).first();
+    await item.waitFor();
+    return item;
+  }
+
+  async clearNotifications(): Promise<void> {
+    await this.api("execute", { command: "notifications.clearAll" });
+    await this.api("execute", { command: "notifications.hideList" });
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate("navigator.clipboard.readText()");
+  }
+
+  webview(mode: "sidebar" | "gallery"): Promise<Frame> {
+    const find = async () => {
+      for (const frame of this.page.frames())
+        if (
+          await frame
+            .locator(`body[data-mode=${mode}] main`)
+            .count()
+            .catch(() => 0)
+        )
+          return frame;
+    };
+    return eventually(`the ${mode} shows`, find, 30_000);
+  }
+
+  async sidebar(section: string): Promise<Frame> {
+    await this.api("execute", { command: "tabwire.sidebar.focus" });
+    const frame = await this.webview("sidebar");
+    await frame.getByRole("tab", { name: section }).click();
+    return frame;
+  }
+
+  async useTheme(kind: "light" | "dark"): Promise<void> {
+    await this.api("configure", {
+      section: "workbench",
+      key: "colorTheme",
+      value: kind === "dark" ? "Dark Modern" : "Light Modern",
+    });
+    await this.page.locator(`.monaco-workbench.${kind === "dark" ? "vs-dark" : "vs"}`).waitFor();
   }
 
   async copied(command: string, confirmation: string): Promise<string> {
     await this.runCommand(command);
-    await this.page.locator(".notifications-toasts", { hasText: confirmation }).waitFor();
-    return this.page.evaluate("navigator.clipboard.readText()");
+    await this.told(confirmation);
+    await this.clearNotifications();
+    return this.clipboard();
   }
 
   statusShows(text: string): Promise<void> {

@@ -6,13 +6,13 @@ import { eventually } from "./wait";
 import { freePort, stop, type World } from "./world";
 
 /**
- * Plays the person at a Chromium browser, through a debugging port. It touches only the extension's popup page, whose
+ * Plays the person at a Chromium browser, through a debugging port. It touches only the extension's own pages, whose
  * `chrome.tabs` does what the person's mouse would. It never attaches to the worker or to an agent's tab.
  */
 export class User {
   private lastId = 0;
   private readonly waiting = new Map<number, (message: any) => void>();
-  private popupSession: string | undefined;
+  private readonly sessions = new Map<string, string>();
 
   private constructor(private readonly socket: WebSocket) {
     socket
@@ -58,29 +58,47 @@ export class User {
     return (await this.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
   }
 
-  /** Runs code in the popup page, which is opened in a background tab on first use. */
-  async inPopup(expression: string): Promise<any> {
-    if (!this.popupSession) {
-      const url = (await this.worker()).url.replace("background.js", "popup.html");
-      this.popupSession = await this.attach(
-        (await this.send("Target.createTarget", { url, background: true })).targetId,
-      );
-      await eventually("the popup shows", () => this.inPopup("document.querySelector('h1') !== null"));
+  /** Runs code in one of the extension's pages, which is opened in a background tab on first use. */
+  async inPage(page: string, expression: string): Promise<any> {
+    if (!this.sessions.has(page)) {
+      const url = (await this.worker()).url.replace("background.js", `${page}.html`);
+      const { targetId } = await this.send("Target.createTarget", { url, background: true });
+      this.sessions.set(page, await this.attach(targetId));
+      await eventually(`the ${page} shows`, () => this.inPage(page, "document.querySelector('h1') !== null"));
     }
     const params = { expression, awaitPromise: true, returnByValue: true, userGesture: true };
-    const { result, exceptionDetails } = await this.send("Runtime.evaluate", params, this.popupSession);
+    const { result, exceptionDetails } = await this.send("Runtime.evaluate", params, this.sessions.get(page));
     if (exceptionDetails) throw new Error(exceptionDetails.exception.description);
     return result.value;
   }
 
+  inPopup(expression: string): Promise<any> {
+    return this.inPage("popup", expression);
+  }
+
+  /** Changes the dashboard's field whose label starts with this text. */
+  async set(label: string, value: string): Promise<void> {
+    const find = `[...document.querySelectorAll("label")].find((node) => node.textContent.startsWith("${label}")).control`;
+    await this.inPage("dashboard", `Object.assign(${find}, { value: "${value}" }).dispatchEvent(new Event("change"))`);
+  }
+
   async chooseDriver(driver: string): Promise<void> {
-    await this.inPopup(
-      `((select) => { select.value = "${driver}"; select.dispatchEvent(new Event("change")) })(document.querySelector("select"))`,
-    );
+    await this.set("Driver", driver);
     await eventually(
       "the driver is stored",
-      async () => (await this.inPopup("chrome.storage.local.get()")).settings?.driver === driver,
+      async () => (await this.inPage("dashboard", "chrome.storage.local.get()")).settings?.driver === driver,
     );
+    await this.closePage("dashboard");
+  }
+
+  /** Loading an extension unpacked needs this, and a browser keeps one that reloads only while it is on. */
+  async useDeveloperMode(): Promise<void> {
+    const { targetId } = await this.send("Target.createTarget", { url: "chrome://extensions" });
+    const sessionId = await this.attach(targetId);
+    const expression = "chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true }).then(() => true)";
+    const turnOn = async () =>
+      (await this.send("Runtime.evaluate", { expression, awaitPromise: true }, sessionId)).result.value;
+    await eventually("developer mode is on", turnOn);
   }
 
   async pair(token: string): Promise<void> {
@@ -90,11 +108,11 @@ export class User {
     await this.inPopup(`document.querySelector("form button").click()`);
   }
 
-  /** Presses the popup's button that has this text or label, once it is there. */
-  async press(name: string): Promise<void> {
+  /** Presses the button that has this text or label, once it is there. */
+  async press(name: string, page = "popup"): Promise<void> {
     const find = `[...document.querySelectorAll("button,label")].find((node) => [node.textContent.trim(), node.ariaLabel].includes(${JSON.stringify(name)}))`;
-    await eventually(`the popup offers "${name}"`, () =>
-      this.inPopup(`((node) => (node?.click(), Boolean(node)))(${find})`),
+    await eventually(`the ${page} offers "${name}"`, () =>
+      this.inPage(page, `((node) => (node?.click(), Boolean(node)))(${find})`),
     );
   }
 
@@ -107,16 +125,16 @@ export class User {
     return (await this.targets()).some((target) => target.url === url && target.attached);
   }
 
-  /** An open popup keeps the worker running. */
-  async closePopup(): Promise<void> {
-    const popup = (await this.targets()).find(({ url }) => url.endsWith("/popup.html"));
-    await this.send("Target.closeTarget", { targetId: popup.targetId });
-    this.popupSession = undefined;
+  /** An open page keeps the worker running. */
+  async closePage(page: string): Promise<void> {
+    const { targetId } = (await this.targets()).find(({ url }) => url.endsWith(`/${page}.html`));
+    await this.send("Target.closeTarget", { targetId });
+    this.sessions.delete(page);
   }
 
-  popupShows(text: string): Promise<unknown> {
-    return eventually(`the popup shows "${text}"`, async () =>
-      (await this.inPopup("document.body.textContent")).includes(text),
+  popupShows(text: string, page = "popup"): Promise<unknown> {
+    return eventually(`the ${page} shows "${text}"`, async () =>
+      (await this.inPage(page, "document.body.textContent")).includes(text),
     );
   }
 

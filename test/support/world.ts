@@ -1,6 +1,6 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
@@ -35,6 +35,12 @@ export async function stop(child: ChildProcess, signal: NodeJS.Signals = "SIGTER
   if (child.exitCode !== null || child.signalCode !== null) return;
   child.kill(signal);
   await once(child, "exit");
+}
+
+export interface Ending {
+  code: number | null;
+  stdout: string;
+  stderr: string;
 }
 
 /** One user's machine in a temporary folder: a state folder, a port, a project, a fixture site, and real processes. */
@@ -103,12 +109,33 @@ export class World {
     return child;
   }
 
-  async cli(...args: string[]): Promise<string> {
-    const { stdout } = await promisify(execFile)(process.execPath, [CLI, ...args], {
-      cwd: this.project,
-      env: this.env,
+  /** The ids of this world's processes that were left to run by themselves. */
+  detached(script: string): number[] {
+    return readdirSync("/proc").flatMap((pid) => {
+      try {
+        const [command, env] = ["cmdline", "environ"].map((name) => readFileSync(`/proc/${pid}/${name}`, "utf8"));
+        return command!.includes(script) && env!.includes(`TABWIRE_HOME=${this.home}\0`) ? Number(pid) : [];
+      } catch {
+        return [];
+      }
     });
-    return stdout.trim();
+  }
+
+  run(args: string[], { input = "", env = {}, cwd = this.project } = {}): Promise<Ending> {
+    return new Promise((done) => {
+      const options = { cwd, env: { ...this.env, ...env } };
+      const child = execFile(process.execPath, [CLI, ...args], options, (_, stdout, stderr) =>
+        done({ code: child.exitCode, stdout: stdout.trim(), stderr }),
+      );
+      child.stdin!.on("error", () => {}).end(input);
+    });
+  }
+
+  /** The output of a command that must succeed. */
+  async cli(...args: string[]): Promise<string> {
+    const { code, stdout, stderr } = await this.run(args);
+    if (code !== 0) throw new Error(`tabwire ${args.join(" ")} ended with ${code}: ${stdout}${stderr}`);
+    return stdout;
   }
 
   async agent(args: string[] = [], name?: string, env = {}): Promise<Agent> {
@@ -131,6 +158,10 @@ export class World {
 
   async end(): Promise<void> {
     for (const ending of this.endings.splice(0).toReversed()) await ending();
+    for (const script of ["keeper.js", "--idle"]) {
+      for (const pid of this.detached(script)) process.kill(pid);
+      await eventually(`${script} has ended`, () => this.detached(script).length === 0);
+    }
     this.site.close();
     await rm(this.root, { recursive: true, force: true, maxRetries: 10 });
   }

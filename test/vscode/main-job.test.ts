@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { chromium } from "playwright-core";
@@ -33,7 +32,7 @@ describe("the packaged extension in VS Code", function () {
 
   it("pairs through the palette and the popup, then submits a form as Copilot's tools and over MCP", async () => {
     await editor.statusShows("Tabwire: no browser");
-    await assert.rejects(editor.tool("tabs"), /no_browser: .*Launch Browser/);
+    await assert.rejects(editor.tool("tabs"), /no_browser: .*Launch Browser.*Install Browser Extension/);
     const token = await editor.copied("Tabwire: Copy Pairing Token", "Pairing token copied");
 
     const browser = await chromium.launchPersistentContext(join(world.root, "own-profile"), {
@@ -46,7 +45,7 @@ describe("the packaged extension in VS Code", function () {
     const popup = await browser.newPage();
     await popup.goto(worker.url().replace("background.js", "popup.html"));
     await popup.getByLabel("Pairing token").fill(token);
-    await popup.getByRole("button", { name: "Pair" }).click();
+    await popup.getByRole("button", { name: "Pair", exact: true }).click();
     await popup.getByRole("status").getByText("Connected").waitFor();
     await editor.statusShows("Tabwire: 1 browser");
 
@@ -64,12 +63,6 @@ describe("the packaged extension in VS Code", function () {
   it("launches a browser that needs no pairing and outlives a window reload", async () => {
     await editor.runCommand("Tabwire: Launch Browser");
     await editor.statusShows("Tabwire: 1 browser");
-    const keeperOf = () =>
-      execFileSync("ps", ["-eo", "pid,args"], { encoding: "utf8" })
-        .split("\n")
-        .find((line) => line.includes("keeper.js") && line.includes(world.home));
-    const keeper = Number.parseInt(keeperOf()!, 10);
-    world.atEnd(() => process.kill(keeper) && eventually("the browser has quit", () => !keeperOf()));
     await editor.tool("open", { url: world.site.page("<h1>Still here</h1>").url, group: "work" });
     await editor.reload();
     await editor.statusShows("Tabwire: 1 browser");
@@ -96,7 +89,8 @@ describe("the packaged extension in VS Code", function () {
     await editor.runCommand("Tabwire: Resume Agents");
     await editor.statusShows("Tabwire: 1 browser");
     await editor.runCommand("Tabwire: Rotate Keys");
-    await editor.page.locator(".notifications-toasts", { hasText: "Rotated" }).waitFor();
+    await editor.told("Rotated");
+    await editor.clearNotifications();
     assertHas(await editor.tool("snapshot"), "The shop");
     await editor.runCommand("Tabwire: List or Unpair Browsers");
     await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "not connected" }).click();
@@ -145,7 +139,8 @@ describe("the packaged extension in VS Code", function () {
   it("checks input and toolsets itself, logs, and can be turned off", async () => {
     await assert.rejects(editor.tool("type", { text: 5 }), /invalid_input: text/);
     await editor.api("configure", { key: "toolsets", value: ["page", "debug"] });
-    await editor.page.locator(".notifications-toasts", { hasText: "read secrets" }).waitFor();
+    await editor.told("read secrets");
+    await editor.clearNotifications();
     await assert.rejects(editor.tool("click", { ref: "e1" }), /toolset_off/);
     await editor.runCommand("Output: Show Output Channels...");
     await editor.page.getByPlaceholder(/output channel/i).waitFor();

@@ -63,5 +63,9 @@ export async function batch(
   }
   const images = replies.flatMap((reply) => reply.images ?? []);
   const note = images.length > MOST_IMAGES && `Only the last ${MOST_IMAGES} screenshots are attached.`;
-  return { text: joinLines(transcript(replies.map(({ text }) => text)), note), images: images.slice(-MOST_IMAGES) };
+  return {
+    text: joinLines(transcript(replies.map(({ text }) => text)), note),
+    images: images.slice(-MOST_IMAGES),
+    place: replies.at(-1)?.place,
+  };
 }

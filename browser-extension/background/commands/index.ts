@@ -1,6 +1,6 @@
 import type { Address, Method, Params } from "../../../src/protocol/commands";
 import type { Reply } from "../../../src/protocol/frames";
-import type { Call, Needs } from "../call";
+import type { Call, Needs, TabReply } from "../call";
 import type { Task } from "../task";
 import { fill, select } from "./forms";
 import { handleDialog, navigate, open, reload, traverse } from "./navigation";
@@ -12,7 +12,7 @@ import { pressKey, type } from "./typing";
 import { upload } from "./upload";
 import { wait } from "./waiting";
 
-function onTab<P extends Address>(work: (task: Task, params: P) => Promise<Reply | string> | string, needs?: Needs) {
+function onTab<P extends Address>(work: (task: Task, params: P) => Promise<TabReply | string> | string, needs?: Needs) {
   return async (params: P, call: Call): Promise<Reply> =>
     call.onTab(call.tabAt(params), async (task) => work(task, params), needs);
 }

@@ -1,8 +1,8 @@
 import type { Params } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
-import type { Reply } from "../../../src/protocol/frames";
 import type { Box } from "../../shared/input";
 import type { PageInfo } from "../../shared/page-api";
+import type { TabReply } from "../call";
 import { consent } from "../consent";
 import { TOP } from "../frames";
 import type { PageFrame } from "../page-frame";
@@ -89,7 +89,7 @@ async function overlays(task: Task, area: Box, annotate: boolean): Promise<{ lab
   return { labels, blanks };
 }
 
-export async function screenshot(task: Task, params: Params<"screenshot">): Promise<Reply> {
+export async function screenshot(task: Task, params: Params<"screenshot">): Promise<TabReply> {
   const { fullPage, annotate = false, format = "png" } = params;
   if (fullPage && hasTarget(params)) throw new Failure("invalid_input", "pass fullPage or an element, not both");
   const top = await task.top();
@@ -122,6 +122,7 @@ export async function screenshot(task: Task, params: Params<"screenshot">): Prom
   const mapping = isViewport && scale === 1 ? "" : " Until the next one, x and y mean its pixels.";
   return {
     text: `screenshot of ${what}, ${picture.width}×${picture.height}.${mapping}${note ? ` ${note}` : ""}`,
+    title: info.title,
     images: [{ mimeType: `image/${picture.format}`, base64: picture.base64 }],
   };
 }

@@ -15,12 +15,21 @@ const actions = {
     );
   },
   tools: () => vscode.lm.tools.map(({ name }) => name),
-  configure: ({ key, value }) => vscode.workspace.getConfiguration("tabwire").update(key, value, true),
+  configure: ({ section = "tabwire", key, value }) =>
+    vscode.workspace.getConfiguration(section).update(key, value, true),
+  execute: async ({ command, args = [] }) => void (await vscode.commands.executeCommand(command, ...args)),
+  models: async () => (await vscode.lm.selectChatModels()).map(({ name }) => name),
+  cursor() {
+    const { document, selection } = vscode.window.activeTextEditor ?? {};
+    return document && `${vscode.workspace.asRelativePath(document.uri)}:${selection.active.line + 1}`;
+  },
 };
 
-function exchange(outcome) {
+function exchange(path, outcome) {
   return new Promise((resolve, reject) => {
-    request(process.env.DRIVER_URL, { method: "POST" }, (response) => resolve(text(response)))
+    request(`${process.env.DRIVER_URL}/${vscode.workspace.name}/${path}`, { method: "POST" }, (response) =>
+      resolve(text(response)),
+    )
       .on("error", reject)
       .end(JSON.stringify(outcome));
   });
@@ -28,7 +37,7 @@ function exchange(outcome) {
 
 async function serve() {
   for (let outcome = {}; ;) {
-    const { action, ...args } = JSON.parse(await exchange(outcome));
+    const { action, ...args } = JSON.parse(await exchange("driver", outcome));
     outcome = await Promise.resolve(args)
       .then(actions[action])
       .then(
@@ -38,4 +47,40 @@ async function serve() {
   }
 }
 
-exports.activate = () => void serve().catch(() => {});
+function plain(part) {
+  if (part instanceof vscode.LanguageModelToolResultPart) return { result: part.content.map(plain) };
+  if (part instanceof vscode.LanguageModelToolCallPart) return { call: part.name };
+  return part instanceof vscode.LanguageModelDataPart ? { image: part.mimeType } : { text: part.value };
+}
+
+let calls = 0;
+const scripted = {
+  provideLanguageModelChatInformation: () => [
+    {
+      id: "scripted",
+      name: "Scripted",
+      family: "scripted",
+      version: "1",
+      maxInputTokens: 200_000,
+      maxOutputTokens: 4000,
+      capabilities: { toolCalling: true, imageInput: true },
+      isDefault: true,
+      isUserSelectable: true,
+    },
+  ],
+  async provideLanguageModelChatResponse(_, messages, { tools = [] }, progress) {
+    const asked = { messages: messages.map(({ content }) => content.map(plain)), tools: tools.map(({ name }) => name) };
+    for (const { text: said, tool, input = {} } of JSON.parse(await exchange("model", asked)))
+      progress.report(
+        said
+          ? new vscode.LanguageModelTextPart(said)
+          : new vscode.LanguageModelToolCallPart(`call${++calls}`, tool, input),
+      );
+  },
+  provideTokenCount: async () => 1,
+};
+
+exports.activate = () => {
+  vscode.lm.registerLanguageModelChatProvider("scripted", scripted);
+  serve().catch(() => {});
+};

@@ -1,1 +1,0 @@
-export const POPUP_PORT = "tabwire-popup";

@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import { messageOf } from "../protocol/failure";
+import type { Image, Reply } from "../protocol/frames";
+import { limits } from "../protocol/limits";
+import { type Activity, activity, type Screenshot, screenshot } from "../protocol/records";
+import { sleep } from "../protocol/timing";
+import { clip } from "../protocol/wording";
+import type { StateFolder } from "./folder";
+import { idAt, Shelf } from "./shelf";
+
+const REPLY_LENGTH = 4000;
+/** Long enough for the reply to have left. */
+const DELAY_MS = 3;
+
+let writing: Promise<unknown> = Promise.resolve();
+const imagePaths = new WeakMap<Image, string>();
+
+/** Resolves when all that this process has noted is on disk. */
+export async function journalWritten(): Promise<void> {
+  await writing;
+}
+
+/** Where the gallery keeps an image of a reply. */
+export async function keptImage(image: Image): Promise<string | undefined> {
+  await writing;
+  return imagePaths.get(image);
+}
+
+/** What agents have done and the screenshots that they took, each within its cap. */
+export class Journal {
+  readonly activity: Shelf<Activity>;
+  readonly screenshots: Shelf<Screenshot>;
+
+  constructor(private readonly state: StateFolder) {
+    this.activity = new Shelf(state, "activity", activity);
+    this.screenshots = new Shelf(state, "screenshots", screenshot);
+  }
+
+  /** A call's input is never kept, since it may hold a password. Its reply has been masked. */
+  note(
+    call: Pick<Activity, "at" | "ms" | "agent" | "tool">,
+    { text, images = [], place, code }: Reply & { code?: string },
+  ): void {
+    const record = { ...call, failed: code !== undefined, reply: clip(text, REPLY_LENGTH), place };
+    const write = async (): Promise<void> => {
+      for (const image of images) await this.keep(image, record);
+      await this.activity.write(idAt(call.at), record);
+      for (const id of (await this.activity.ids()).slice(0, -limits.activityRecords)) await this.activity.remove(id);
+    };
+    writing = Promise.all([writing, sleep(DELAY_MS)])
+      .then(write)
+      .catch((error: unknown) => this.state.log(`A call could not be recorded: ${messageOf(error)}`));
+  }
+
+  private async keep(image: Image, { at, agent, place }: Activity): Promise<void> {
+    if (imagePaths.has(image)) return;
+    const { screenshots } = this;
+    // With the size in its name, the cap needs no look at any file.
+    const id = `${idAt(at)}-${Buffer.byteLength(image.base64, "base64")}`;
+    const name = await screenshots.writeImage(id, image);
+    await screenshots.write(id, { at, agent, place, image: name });
+    imagePaths.set(image, join(screenshots.path, name));
+    let bytes = 0;
+    for (const [index, kept] of (await screenshots.ids()).toReversed().entries()) {
+      bytes += Number(kept.split("-")[2]) || 0;
+      if (index >= limits.screenshots || bytes > limits.screenshotBytes) await screenshots.remove(kept);
+    }
+  }
+}
