@@ -6,6 +6,16 @@ const BROWSERS = { chromium: "chrome125", firefox: "firefox147" };
 const PAGES = ["popup", "dashboard"];
 const shared = { bundle: true, minifySyntax: true, minifyWhitespace: true, logLevel: "warning", legalComments: "eof" };
 
+/** axe-core can build functions from text, which an extension's CSP forbids anyway and add-on review flags. */
+const withoutEval = {
+  name: "without-eval",
+  setup(bundler) {
+    bundler.onLoad({ filter: /axe-core[/\\]axe\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace(/\b(?:new )?Function\(/g, "evalIsForbidden("),
+    }));
+  },
+};
+
 function buildNode(entryPoints, options) {
   return esbuild.build({
     ...shared,
@@ -13,6 +23,7 @@ function buildNode(entryPoints, options) {
     outdir: "dist",
     platform: "node",
     target: "node20",
+    mainFields: ["module", "main"],
     // `ws` tries these native add-ons and does without them.
     external: ["vscode", "bufferutil", "utf-8-validate"],
     ...options,
@@ -34,11 +45,13 @@ async function buildBrowser(name, target) {
       outdir,
       target,
       minifyIdentifiers: true,
+      plugins: [withoutEval],
       // Takes away Preact's means of writing markup, which nothing here needs and add-on review flags.
       mangleProps: /^innerHTML$/,
       define: name === "firefox" ? { "chrome.debugger": "undefined", "chrome.dom": "undefined" } : {},
       entryPoints: {
         background: "browser-extension/background/index.ts",
+        audit: "browser-extension/audit/index.ts",
         page: "browser-extension/page/index.ts",
         "main-world": "browser-extension/page/main-world/index.ts",
         ...Object.fromEntries(PAGES.map((page) => [page, `browser-extension/ui/${page}.tsx`])),
@@ -50,7 +63,20 @@ async function buildBrowser(name, target) {
 async function build() {
   await rm("dist", { recursive: true, force: true });
   await Promise.all([
-    buildNode({ extension: "src/vscode/extension.ts", keeper: "src/launcher/keeper.ts" }),
+    buildNode({
+      extension: "src/vscode/extension.ts",
+      keeper: "src/launcher/keeper.ts",
+    }),
+    // QuickJS's loader is a module, and asks where it is.
+    buildNode(
+      { "sandbox/worker": "src/sandbox/worker.ts" },
+      {
+        define: { "import.meta.url": "ownUrl" },
+        banner: { js: 'const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
+      },
+    ),
+    esbuild.build({ ...shared, entryPoints: ["src/sandbox/prelude.ts"], outdir: "dist/sandbox", target: "es2023" }),
+    cp(require.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"), "dist/sandbox/quickjs.wasm"),
     buildNode({ cli: "src/cli/main.ts" }, { banner: { js: "#!/usr/bin/env node" } }),
     esbuild.build({
       ...shared,

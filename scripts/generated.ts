@@ -1,14 +1,15 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { catalogue, inputSchemaOf } from "../src/tools/catalogue";
+import { declarations } from "../src/sandbox/api";
+import { catalogue } from "../src/tools/catalogue";
+import { argumentsOf } from "../src/tools/schema";
 import type { Tool } from "../src/tools/tool";
 import { contributions } from "../src/vscode/contributions";
 
-function argumentsOf(tool: Tool): string {
-  const { properties = {}, required = [] }: any = inputSchemaOf(tool);
-  const names = Object.entries<any>(properties).map(([name, schema]) => {
-    const choices = schema.enum ? ` (${schema.enum.join(", ")})` : "";
-    return (required.includes(name) ? `**${name}**` : name) + choices;
-  });
+function argumentList(tool: Tool): string {
+  const names = argumentsOf(tool).map(
+    ({ name, schema, isRequired }) =>
+      (isRequired ? `**${name}**` : name) + (schema.enum ? ` (${schema.enum.join(", ")})` : ""),
+  );
   return names.join(", ");
 }
 
@@ -16,7 +17,7 @@ function toolsPage(): string {
   const sections = [...new Set(catalogue.map(({ toolset }) => toolset))].map((toolset) => {
     const rows = catalogue
       .filter((tool) => tool.toolset === toolset)
-      .map((tool) => `| \`${tool.name}\` | ${tool.description} | ${argumentsOf(tool)} |`);
+      .map((tool) => `| \`${tool.name}\` | ${tool.description.split("\n")[0]} | ${argumentList(tool)} |`);
     return [
       `## Toolset \`${toolset}\``,
       "",
@@ -33,7 +34,11 @@ function toolsPage(): string {
 /** The files that derive from the tool catalogue, as they should be. */
 export function generatedFiles(): Record<string, string> {
   const manifest = { ...JSON.parse(readFileSync("package.json", "utf8")), contributes: contributions() };
-  return { "package.json": `${JSON.stringify(manifest, undefined, 2)}\n`, "docs/tools.md": toolsPage() };
+  return {
+    "package.json": `${JSON.stringify(manifest, undefined, 2)}\n`,
+    "docs/tools.md": toolsPage(),
+    "docs/script-api.d.ts": declarations(catalogue),
+  };
 }
 
 if (require.main === module) for (const [path, text] of Object.entries(generatedFiles())) writeFileSync(path, text);

@@ -44,7 +44,7 @@ function installWithApt(what, packages) {
 
 const steps = {
   packages: () => installPackages(ROOT),
-  libraries: () => installPackages(join(ROOT, "test", "fixtures", "libraries")),
+  libraries: () => ["libraries", "apps"].forEach((name) => installPackages(join(ROOT, "test", "fixtures", name))),
   async chromium() {
     require("tsx/cjs");
     const { findBrowser } = require("../src/launcher/find.ts");

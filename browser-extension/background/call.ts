@@ -1,13 +1,14 @@
 import browser from "webextension-polyfill";
 import type { Address } from "../../src/protocol/commands";
 import { Failure } from "../../src/protocol/failure";
-import type { Agent, Reply } from "../../src/protocol/frames";
+import type { Agent, FrameOf, Reply } from "../../src/protocol/frames";
 import { unlessAborted } from "../../src/protocol/timing";
 import { joinLines, quote } from "../../src/protocol/wording";
 import { consent, shownUrl } from "./consent";
 import { TOP } from "./frames";
 import { groups, pausedFailure } from "./groups";
 import type { Group } from "./ownership";
+import { allowsDebug } from "./settings";
 import { AFTERGLOW_MS, crashed, dialogOpen, type Tab } from "./tab";
 import { Task } from "./task";
 import { unhide } from "./windows";
@@ -26,14 +27,23 @@ export type TabReply = Reply & { title?: string };
 
 /** One command from one agent. It holds its tab's queue until it ends. */
 export class Call {
+  readonly deadline: number;
+  readonly method: string;
+  readonly keepsDetails: boolean;
+  /** The agent has asked for secret values in so many words, and may have them. */
+  revealsSecrets = false;
   readonly touched = new Set<Tab>();
   private readonly held = new Map<Tab, () => void>();
 
   constructor(
     readonly agent: Agent,
     readonly signal: AbortSignal,
-    readonly deadline: number,
-  ) {}
+    { deadline, method, debug = false }: FrameOf<"command">,
+  ) {
+    this.deadline = deadline;
+    this.method = method;
+    this.keepsDetails = debug && allowsDebug();
+  }
 
   /** The group that an address means, if it exists. */
   findGroup({ group: name, tabId }: Address): Group | undefined {
@@ -137,5 +147,5 @@ async function prepare(task: Task, { leavesPage }: Needs): Promise<void> {
     await task.until(() => tab.frames.journey(TOP).pending === undefined, task.remainingMs / 2);
   if (!leavesPage) await task.checkSite();
   // There is no page to attach to until it has been loaded again.
-  if (!tab.isCrashed) await Promise.all([tab.attach(), unhide(tab.id, tab.group)]);
+  if (!tab.isCrashed) await Promise.all([tab.attach(task.call.keepsDetails), unhide(tab.id, tab.group)]);
 }

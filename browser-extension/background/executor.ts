@@ -1,4 +1,5 @@
 import { commandParams, isMethod, type Method, type Params } from "../../src/protocol/commands";
+import { debugParams } from "../../src/protocol/debug-commands";
 import { Failure } from "../../src/protocol/failure";
 import type { Agent, FrameOf, Outcome, Reply } from "../../src/protocol/frames";
 import { unlessAborted, within } from "../../src/protocol/timing";
@@ -11,7 +12,7 @@ import { groups } from "./groups";
 import { recent } from "./recent";
 import { restoreGroups } from "./restore";
 import { type Run, Runs } from "./runs";
-import { saveSettings, settings } from "./settings";
+import { allowsDebug, saveSettings, settings } from "./settings";
 
 /** A command's own handler gets this long after the deadline to say how far it got. */
 const WIND_DOWN_MS = 200;
@@ -27,27 +28,41 @@ function dispatch<M extends Method>(method: M, params: Params<M>, call: Call): P
 }
 
 export async function perform(method: string, params: unknown, call: Call): Promise<Reply> {
+  if (method in debugParams && !allowsDebug())
+    throw new Failure(
+      "toolset_off",
+      "the user has not allowed the debug tools in this browser; they can, in the Tabwire dashboard",
+    );
   const parsed = isMethod(method) ? commandParams[method].safeParse(params) : undefined;
   if (isMethod(method) && parsed?.success) return dispatch(method, parsed.data, call);
   throw new Failure("unsupported", `the browser extension does not understand this ${quote(method)} call; update it`);
 }
 
+function secretsOf(call: Call): string[] {
+  const own = groups.ownership
+    .ownedBy(call.agent)
+    .flatMap(({ tabIds }) => tabIds.flatMap((tabId) => groups.tab(tabId) ?? []));
+  return [...new Set([...call.touched, ...own])].flatMap((tab) => [...tab.secrets]);
+}
+
+function mapStrings(data: unknown, change: (text: string) => string): unknown {
+  return data === undefined
+    ? data
+    : JSON.parse(JSON.stringify(data, (_, value: unknown) => (typeof value === "string" ? change(value) : value)));
+}
+
 async function run(call: Call, { method, params }: FrameOf<"command">): Promise<Outcome> {
-  const masked = (text: string): string => {
-    const own = groups.ownership
-      .ownedBy(call.agent)
-      .flatMap(({ tabIds }) => tabIds.flatMap((tabId) => groups.tab(tabId) ?? []));
-    const secrets = [...new Set([...call.touched, ...own])].flatMap((tab) => [...tab.secrets]);
-    return maskUrls(maskValues(text, secrets));
-  };
+  let secrets: string[] | undefined;
+  const masked = (text: string): string =>
+    call.revealsSecrets ? text : maskUrls(maskValues(text, (secrets ??= secretsOf(call))));
   const giveUp = new AbortController();
   call.signal.addEventListener("abort", () => setTimeout(() => giveUp.abort(call.signal.reason), WIND_DOWN_MS));
   try {
     if (settings.stopped) throw stopped();
     await restoreGroups();
-    const { text, images, place } = await unlessAborted(giveUp.signal, perform(method, params, call));
+    const { text, images, place, data } = await unlessAborted(giveUp.signal, perform(method, params, call));
     const shown = place && { ...place, url: masked(place.url), title: place.title && masked(clip(place.title, 200)) };
-    return { reply: { text: masked(text), images, place: shown } };
+    return { reply: { text: masked(text), images, place: shown, data: mapStrings(data, masked) } };
   } catch (error) {
     const { code, message } = Failure.from(error);
     return { error: { code, message: masked(message) } };
@@ -111,7 +126,7 @@ export async function execute(frame: FrameOf<"command">, agent: Agent): Promise<
     "the page did not respond in time. It may be busy; try browser_snapshot or browser_reload",
   );
   const timer = setTimeout(() => stopper.abort(late), deadline - receivedAt);
-  const outcome = run(new Call(agent, stopper.signal, deadline), frame)
+  const outcome = run(new Call(agent, stopper.signal, frame), frame)
     .then((own) => withOrphans(runs.takeOrphans(agent.id, receivedAt), own))
     .finally(() => clearTimeout(timer));
   recent.follow(agent, method, outcome);

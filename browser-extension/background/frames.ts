@@ -120,6 +120,10 @@ export class Frames {
     this.hasChildren = true;
   }
 
+  get isShowingPage(): boolean {
+    return this.journey(TOP).error === undefined;
+  }
+
   get live(): PageFrame[] {
     return [...this.connected.values()].filter(({ isOpen }) => isOpen).toSorted((a, b) => a.id - b.id);
   }

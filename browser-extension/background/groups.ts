@@ -3,6 +3,7 @@ import { Failure } from "../../src/protocol/failure";
 import type { GroupSummary } from "../../src/protocol/frames";
 import { quote } from "../../src/protocol/wording";
 import { consent } from "./consent";
+import { undoSiteRules } from "./content-settings";
 import { detachLeftovers } from "./drivers/debugger-session";
 import { GRACE_MS, type Group, Ownership } from "./ownership";
 import { crashed, Tab } from "./tab";
@@ -25,6 +26,7 @@ export function pausedFailure({ name }: Group): Failure {
 class Groups {
   readonly ownership = new Ownership([], (group) => {
     consent.noteReleased(group);
+    undoSiteRules(group.name);
     this.detach(group, new Failure("cancelled", "the group was released"));
   });
   onChange = (): void => {};
@@ -44,6 +46,7 @@ class Groups {
     for (const tabId of this.ownership.groups.flatMap(({ tabIds }) => tabIds))
       if (!open.has(tabId)) this.drop(tabId, "closed");
     await detachLeftovers(this.ownership.groups.flatMap(({ tabIds }) => tabIds));
+    if (groups === undefined) undoSiteRules();
     return groups === undefined;
   }
 

@@ -1,5 +1,6 @@
 import browser from "webextension-polyfill";
 import { Failure } from "../../src/protocol/failure";
+import type { LogBatch } from "../shared/main-world";
 import { type FromPage, type PageApi, type PageMethod, PORT_NAME, type ToPage } from "../shared/page-api";
 
 export type Answer<M extends PageMethod> = Promise<Awaited<ReturnType<PageApi[M]>>>;
@@ -15,6 +16,7 @@ export class PageGone extends Failure {
 export interface Ledger {
   nextRef(): number;
   noteAnswer(nextRef: number, secrets: string[]): void;
+  noteLogs?(batch: LogBatch, origin: string): void;
 }
 
 const START_MS = 120_000;
@@ -91,6 +93,7 @@ export class PageFrame {
       this.origin = message.origin;
       this.introduced.resolve();
     } else if (message.type === "arrived") this.arrivals++;
+    else if (message.type === "logs") this.ledger.noteLogs?.(message.batch, this.origin);
     else if (message.type === "pause") setTimeout(() => this.post({ type: "woken", id: message.id }), message.ms);
     else {
       this.ledger.noteAnswer(message.nextRef, message.secrets);

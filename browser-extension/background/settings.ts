@@ -14,6 +14,7 @@ export const settings: Stored & { pairing?: Pairing | undefined } = {
   label: "",
   driver: "auto",
   autoConnect: true,
+  allowDebug: false,
   stopped: false,
   instance: randomHex(4),
 };
@@ -54,6 +55,11 @@ export async function savePairing(chosen: Pairing): Promise<void> {
 
 export async function saveSettings(change: Partial<Stored>): Promise<void> {
   await browser.storage.local.set({ settings: stored.parse(Object.assign(settings, change)) });
+}
+
+/** A repository's MCP file can turn the toolset on, so a profile that holds anything must agree as well. */
+export function allowsDebug(): boolean {
+  return settings.allowDebug || settings.pairing?.temporary === true;
 }
 
 export function defaultLabel(): string {

@@ -7,13 +7,19 @@ import type { DialogAnswer } from "../shared/main-world";
 import type { Cursor } from "./commands/pager";
 import { ASK_MS, consent } from "./consent";
 import { CdpDriver } from "./drivers/cdp";
+import type { Emulation } from "./drivers/cdp-emulation";
 import { ContentDriver } from "./drivers/content";
 import { hasDebugger } from "./drivers/debugger-session";
-import type { Dialog, Driver, Viewport } from "./drivers/driver";
-import { HEADLESS_VIEWPORT } from "./environment";
+import type { Dialog, Driver, DriverEvents, Viewport } from "./drivers/driver";
+import { followWebRequests } from "./drivers/web-requests";
+import { HEADLESS_VIEWPORT, IS_FIREFOX } from "./environment";
 import { Frames, TOP } from "./frames";
 import type { Group } from "./ownership";
 import type { PageFrame } from "./page-frame";
+import { ConsoleLog } from "./records/console";
+import { NetworkLog } from "./records/network";
+import { SourceMaps } from "./records/sources";
+import type { Route } from "./routes";
 import { settings } from "./settings";
 
 /** What a page does this soon after a command is still put down to the agent. */
@@ -43,6 +49,13 @@ export class Tab {
   /** Its own agent is closing it, so the group may move on to another tab. */
   isBeingClosed = false;
   viewport: Viewport | undefined;
+  emulation: Emulation | undefined;
+  readonly routes: Route[] = [];
+  readonly console = new ConsoleLog();
+  readonly network = new NetworkLog(
+    (url) => this.mapped?.maps.fetching.delete(url) === true,
+    () => this.frames.changes.notify(),
+  );
   /** The frames that are watching for an action's effects. They go on doing so while a dialog is open. */
   watching: PageFrame[] = [];
   /** How the latest screenshot's pixels map onto the page. Without an origin it showed the viewport. */
@@ -60,6 +73,8 @@ export class Tab {
   private queue: Promise<unknown> = Promise.resolve();
   private attaching: Promise<void> | undefined;
   private isFallbackTold = false;
+  private mapped: { arrivals: number; maps: SourceMaps } | undefined;
+  private stopWebRequests: (() => void) | undefined;
 
   constructor(
     readonly id: number,
@@ -69,6 +84,7 @@ export class Tab {
     this.driver = new ContentDriver(id);
     this.frames = new Frames(id, {
       nextRef: () => this.group.nextRef,
+      noteLogs: (batch, origin) => this.console.add(batch, origin, this.maps),
       noteAnswer: (nextRef, secrets) => {
         this.group.nextRef = Math.max(this.group.nextRef, nextRef);
         for (const secret of secrets) this.noteSecret(secret);
@@ -112,7 +128,11 @@ export class Tab {
   }
 
   /** Takes the best driver that is to be had now. What kept the debugger out may have gone since the last command. */
-  async attach(): Promise<void> {
+  async attach(keepsDetails = this.network.keepsDetails): Promise<void> {
+    const isNews = keepsDetails !== this.network.keepsDetails;
+    this.network.keepsDetails = keepsDetails;
+    if (isNews && this.driver instanceof CdpDriver) await this.driver.applyNetworkBuffers();
+    if (IS_FIREFOX) this.stopWebRequests ??= followWebRequests(this.id, this.events);
     if (settings.driver === "content" || !hasDebugger()) return this.useContentDriver();
     if (this.driver.kind === "cdp") return;
     await (this.attaching ??= this.attachDebugger().finally(() => (this.attaching = undefined)));
@@ -126,7 +146,10 @@ export class Tab {
   async detach(): Promise<void> {
     await this.attaching?.catch(() => {});
     this.frames.disconnect();
-    this.viewport = this.dialog = undefined;
+    this.stopWebRequests?.();
+    if (this.routes.splice(0).length > 0 || this.emulation)
+      this.news.push("The tab was let go meanwhile, which ended its routes and emulation.");
+    this.viewport = this.dialog = this.emulation = this.stopWebRequests = undefined;
     this.drivenUntil = 0;
     await this.useContentDriver();
   }
@@ -140,6 +163,37 @@ export class Tab {
     return this.frames.journey(TOP).url;
   }
 
+  /** The source maps of the page that is showing. */
+  get maps(): SourceMaps {
+    const { arrivals } = this.frames.journey(TOP);
+    if (this.mapped?.arrivals === arrivals) return this.mapped.maps;
+    const maps = new SourceMaps((url) => {
+      const frames = this.frames.live.filter(
+        ({ origin }) => this.frames.journey(TOP).arrivals === arrivals && consent.allows(this.group, origin),
+      );
+      return frames.find(({ origin }) => url.startsWith(`${origin}/`)) ?? frames[0];
+    });
+    this.mapped = { arrivals, maps };
+    return maps;
+  }
+
+  private get events(): DriverEvents {
+    const allows = (url: string): boolean => consent.allows(this.group, url.replace(/^about:srcdoc.*/, ""));
+    return {
+      network: this.network,
+      routes: this.routes,
+      allows,
+      dialog: (dialog) => {
+        this.dialog =
+          !dialog || allows(dialog.url) ? dialog : { ...dialog, message: "(from a site that is not allowed)" };
+        if (this.dialog) this.interrupt(dialogOpen(this.dialog));
+      },
+      admits: consent.applies ? (url) => this.admits(url) : undefined,
+      crashed: () => this.noteCrash(),
+      lost: (byUser) => this.loseDebugger(byUser),
+    };
+  }
+
   private async useContentDriver(): Promise<void> {
     const { driver } = this;
     if (driver.kind === "content") return;
@@ -149,17 +203,7 @@ export class Tab {
   }
 
   private async attachDebugger(): Promise<void> {
-    const attaching = CdpDriver.attach(this.id, {
-      dialog: (dialog) => {
-        const isReadable = !dialog || consent.allows(this.group, dialog.url.replace(/^about:srcdoc.*/, ""));
-        this.dialog = isReadable ? dialog : { ...dialog, message: "(from a site that is not allowed)" };
-        if (this.dialog) this.interrupt(dialogOpen(this.dialog));
-      },
-      admits: consent.applies ? (url) => this.admits(url) : undefined,
-      crashed: () => this.noteCrash(),
-      lost: (byUser) => this.loseDebugger(byUser),
-      loads: () => this.frames.changes.notify(),
-    });
+    const attaching = CdpDriver.attach(this.id, this.events);
     const outcome = await within(ATTACH_MS, attaching).catch(messageOf);
     if (outcome === undefined) {
       attaching.then(
@@ -174,6 +218,7 @@ export class Tab {
     if (typeof outcome !== "string") {
       this.driver = outcome;
       this.frames.injectsMainWorld = false;
+      if (this.emulation) await outcome.emulate(this.emulation);
       if (this.viewport || settings.pairing?.headless) await this.applyViewport();
       // A tab that has not been shown since it was unloaded has no size.
       else if (!(await browser.tabs.get(this.id)).width) await outcome.setViewport(HEADLESS_VIEWPORT);

@@ -6,6 +6,8 @@ import type { DialogPolicy } from "../shared/main-world";
 import type { PageApi, PageMethod } from "../shared/page-api";
 import type { Call } from "./call";
 import { consent } from "./consent";
+import { CdpDriver } from "./drivers/cdp";
+import { CAUSE } from "./drivers/content";
 import { type Driver, DriverLost } from "./drivers/driver";
 import { FRAME_MS, TOP } from "./frames";
 import { type Answer, type PageFrame, PageGone } from "./page-frame";
@@ -66,7 +68,14 @@ export class Task {
     }
   }
 
-  mayUse(frame: PageFrame): boolean {
+  /** The driver, for what only the debugger can do. */
+  debugger(ability: string): CdpDriver {
+    const { driver } = this.tab;
+    if (driver instanceof CdpDriver) return driver;
+    throw new Failure("unsupported", `${CAUSE} cannot ${ability}; use a Chromium tab with the cdp driver`);
+  }
+
+  mayUse(frame: { origin: string }): boolean {
     return consent.allows(this.tab.group, frame.origin) || (frame.origin === "null" && !consent.applies);
   }
 

@@ -17,13 +17,14 @@ type Port = browser.Runtime.Port;
 function describe(link: Link): UiState {
   const granted = groups.ownership.groups.flatMap(({ grants }) => grants.map((site) => [site, "once"] as const));
   const sites = new Map<string, SiteChoice>([...consent.choices, ...granted]);
-  const { label, driver, autoConnect, stopped, pairing } = settings;
+  const { label, driver, autoConnect, allowDebug, stopped, pairing } = settings;
   return {
     link: link.status,
     label,
     defaultLabel: defaultLabel(),
     driver,
     autoConnect,
+    allowDebug,
     stopped,
     port: pairing?.port,
     hasDebugger: hasDebugger(),

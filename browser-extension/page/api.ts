@@ -15,9 +15,12 @@ import { ask } from "./bridge";
 import { greetParent, handleOfGreeter } from "./frames";
 import { boxesOutOfFrame, controlBoxes, frameAt, frameBoxes, info, reveal, secretBoxes } from "./geometry";
 import { matchesOf } from "./locate";
+import { takeLogs } from "./logs";
+import { audit } from "./read/audit";
 import { inspect, query } from "./read/inspect";
 import { openView, outlineAfter, readView } from "./read/views";
 import { hasRef } from "./refs";
+import { addScript, awaitScript, fetchSource } from "./scripts";
 import { nextFrame } from "./time";
 
 export const api: PageApi = {
@@ -70,6 +73,16 @@ export const api: PageApi = {
   awaitParsed,
   awaitLoad,
   endLoad: end,
+  takeLogs,
+  isLate: () => ask("isLate") !== false,
+  transferSizes: () =>
+    performance
+      .getEntries()
+      .flatMap((entry) => (entry instanceof PerformanceResourceTiming ? [[entry.name, entry.transferSize]] : [])),
+  fetchSource,
+  awaitScript,
+  addScript,
+  audit,
   syntheticPointer,
   syntheticKeys,
   syntheticText,

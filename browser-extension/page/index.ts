@@ -6,16 +6,17 @@ import { subject } from "./act/subject";
 import { api } from "./api";
 import { ask } from "./bridge";
 import { hearGreetings } from "./frames";
+import { forwardLogs } from "./logs";
 import { counter } from "./refs";
 import { noteCookies, takeSecretValues, watchPasswordFields } from "./secrets";
 import { borrowTimer } from "./time";
 
 /** The calls that carry page content out. */
-const TELLING = new Set(["openView", "report", "endLoad", "query", "inspect"]);
+const TELLING = new Set(["openView", "report", "endLoad", "query", "inspect", "takeLogs", "awaitScript"]);
 
 function serve(port: chrome.runtime.Port): void {
-  let isOpen = true;
-  const send = (message: FromPage): void => (isOpen ? port.postMessage(message) : undefined);
+  const closing = new AbortController();
+  const send = (message: FromPage): void => (closing.signal.aborted ? undefined : port.postMessage(message));
   const sleepers = new Map<number, () => void>();
   let nextSleeper = 0;
   borrowTimer(
@@ -28,6 +29,7 @@ function serve(port: chrome.runtime.Port): void {
   // A blank, inline or data frame has no address of its own, and counts as the site that made it.
   const origins = [location.origin, self.origin, ...(location.ancestorOrigins ?? [])];
   send({ type: "hello", origin: origins.find((origin) => origin.startsWith("http")) ?? "null" });
+  forwardLogs((batch) => send({ type: "logs", batch }), closing.signal);
   installGuard(() => send({ type: "arrived" }));
 
   async function answer({ id, method, args, nextRef, expiresAt }: Extract<ToPage, { type: "call" }>): Promise<void> {
@@ -65,7 +67,8 @@ function serve(port: chrome.runtime.Port): void {
   });
   // Released or orphaned, the engine must not go on stopping the user's own input.
   port.onDisconnect.addListener(() => {
-    isOpen = false;
+    closing.abort();
+    ask("pretendLocation", null);
     subject.aborts++;
     end();
     // If the browser has stopped the worker, any message starts it again.

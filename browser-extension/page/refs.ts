@@ -1,4 +1,5 @@
 import { Failure } from "../../src/protocol/failure";
+import { disarm } from "../../src/protocol/notation";
 import { quote } from "../../src/protocol/wording";
 import { missingRef } from "../shared/refs";
 import { queryAll } from "./dom";
@@ -12,7 +13,7 @@ import {
   withoutNumbers,
 } from "./identity";
 import { brief, describe } from "./read/describe";
-import { disarm, type Line, type Mention, REF } from "./read/lines";
+import { type Line, type Mention, REF } from "./read/lines";
 import { surfacesOf } from "./read/visibility";
 
 interface Entry {

@@ -11,6 +11,14 @@ export const MARK = "tabwire:mark";
 /** Dispatched at a drop zone, with the files. It is cancelled if the zone took them. */
 export const DROP = "tabwire:drop";
 
+/** The console has a message, and had none. */
+export const LOGGED = "tabwire:logged";
+/** Dispatched at the element that the next script or question is about. */
+export const SUBJECT = "tabwire:subject";
+/** Dispatched by an agent's script, with its function and nonce. */
+export const RUN = "tabwire:run";
+export const SCRIPT_ENDED = "tabwire:ended";
+
 /** The label of a read from a stream, which repeats without being a poll. */
 export const STREAM = "a streamed response";
 
@@ -38,8 +46,41 @@ export interface DialogRecord {
   accepted: boolean;
 }
 
+export interface Problem {
+  text: string;
+  stack: string;
+}
+
+/** The gravest first. */
+export const LEVELS = ["error", "warn", "log", "info", "debug"] as const;
+export type Level = (typeof LEVELS)[number];
+
+export interface LogEntry extends Problem {
+  level: Level;
+  at: number;
+  times: number;
+}
+
+export interface LogBatch {
+  entries: LogEntry[];
+  dropped: number;
+}
+
+export interface ScriptEnding {
+  nonce: string;
+  text: string;
+  json?: string | undefined;
+  isTruthy?: boolean;
+  threw?: boolean;
+}
+
+export interface Coordinates {
+  latitude: number;
+  longitude: number;
+}
+
 export interface Aftermath {
-  problems: string[];
+  problems: Problem[];
   dialogs: DialogRecord[];
   blockedPopups: string[];
   openedChooser: boolean;
@@ -69,6 +110,9 @@ export interface MainWorld {
   reactsLate(): boolean;
   /** Whether the page's first scripts ran before this module did. */
   isLate(): boolean;
+  takeLogs(): LogBatch;
+  expectScript(nonce: string): void;
+  pretendLocation(coordinates: Coordinates | null): void;
   giveFiles(files: UploadFile[]): void;
   chooser(): { multiple: boolean; accept: string } | null;
 }

@@ -1,8 +1,9 @@
 import type { UploadFile } from "../../src/protocol/commands";
 import type { FailureData } from "../../src/protocol/failure";
+import type { Vital } from "./audit";
 import type { Box, Point, PointerStep } from "./input";
 import type { Keystroke } from "./keys";
-import type { Aftermath, DialogPolicy } from "./main-world";
+import type { Aftermath, DialogPolicy, LogBatch, ScriptEnding } from "./main-world";
 
 /** The contract between the background and the page engine, which runs once in each frame of a controlled tab. */
 
@@ -13,6 +14,12 @@ export interface Locator {
   ref?: string | undefined;
   selector?: string | undefined;
   point?: Point | undefined;
+}
+
+export interface Search {
+  selector?: string | undefined;
+  role?: string | undefined;
+  name?: string | undefined;
 }
 
 export interface PageInfo {
@@ -139,7 +146,7 @@ export interface PageApi {
   info(): PageInfo;
   hasRef(ref: string): boolean;
   countMatches(selector: string): number;
-  query(selector: string, limit: number, budget: number): { lines: string[]; total: number; spent: number };
+  query(search: Search, limit: number, budget: number): { lines: string[]; total: number; spent: number };
   inspect(locator: Locator, name: string | undefined, budget: number): { lines: string[]; cut: string[] };
   openView(request: ViewRequest): Position;
   readView(position: Position, budget: number, reserve: number, mustAdvance: boolean): Chunk;
@@ -200,6 +207,15 @@ export interface PageApi {
   awaitLoad(dialogs: DialogPolicy | undefined, capMs: number): Promise<Settled>;
   endLoad(): Aftermath;
 
+  takeLogs(): LogBatch;
+  isLate(): boolean;
+  transferSizes(): [url: string, bytes: number][];
+  fetchSource(url: string): Promise<{ text: string; mapUrl: string | null } | null>;
+  awaitScript(nonce: string, locator: Locator | undefined): Promise<ScriptEnding>;
+  addScript(source: string): Promise<void>;
+  /** Each finding is a heading and its elements. */
+  audit(locator: Locator | undefined): Promise<{ findings: string[][]; vitals: Vital[] }>;
+
   syntheticPointer(point: Point, steps: PointerStep[]): void;
   syntheticKeys(strokes: Keystroke[]): Promise<void>;
   syntheticText(text: string): Promise<void>;
@@ -215,6 +231,7 @@ export type ToPage =
 export type FromPage =
   | { type: "hello"; origin: string }
   | { type: "answer"; id: number; value?: unknown; error?: FailureData; nextRef: number; secrets: string[] }
+  | { type: "logs"; batch: LogBatch }
   | { type: "pause"; id: number; ms: number }
   /** Sent at once, because a page that navigates may be gone before it can be asked. */
   | { type: "arrived" };

@@ -15,6 +15,7 @@ export const preferences = z.object({
   label: z.string().trim().max(60),
   driver: driverChoice,
   autoConnect: z.boolean(),
+  allowDebug: z.boolean(),
 });
 export type Preferences = z.infer<typeof preferences>;
 

@@ -3,6 +3,7 @@ import { duration } from "../../src/protocol/wording";
 import type { Deed, Snap } from "../shared/ui-api";
 import { UI_PORTS } from "../shared/ui-port";
 import { Header, PairingForm } from "./connection";
+import { DebugAccess } from "./debug-access";
 import { useBackground } from "./port";
 import { PreferencesForm } from "./preferences";
 import { Sites } from "./sites";
@@ -57,6 +58,7 @@ function Dashboard(): JSX.Element | null {
           <h2>Sites</h2>
           <Sites sites={state.sites} allowAll={state.allowAll} />
         </section>
+        <DebugAccess state={state} />
       </div>
       <div class="column">
         <Screenshots snaps={heard.snaps?.snaps ?? []} />

@@ -88,10 +88,9 @@ export class BrokerClient {
     const [only, another] = holders;
     if (!only) return this.callIn((await this.route({}, options)).browser, command, options);
     if (!another) return this.callIn(only, command, options);
-    const parts = holders.map(
-      async (browser) => `In ${quote(browser.label)}:\n${(await this.callIn(browser, command, options)).text}`,
-    );
-    return { text: (await Promise.all(parts)).join("\n") };
+    const replies = await Promise.all(holders.map((browser) => this.callIn(browser, command, options)));
+    const parts = holders.map(({ label }, index) => `In ${quote(label)}:\n${replies[index]?.text}`);
+    return { text: parts.join("\n"), data: replies.flatMap(({ data }) => data ?? []) };
   }
 
   whyNoBrowser(): string {
@@ -165,6 +164,7 @@ export class BrokerClient {
           browserId,
           method: command.method,
           params: command.params,
+          debug: command.debug,
           deadline,
           firstSentAt,
         });

@@ -12,6 +12,8 @@ export interface Access {
   venue: Venue;
   /** Present if this process is willing to host. */
   claim?(): Promise<void>;
+  /** Gets another process to host, when nothing listens. */
+  summon?(): Promise<unknown>;
 }
 
 const QUICK_RETRIES = 10;
@@ -80,6 +82,7 @@ export class Connection {
     const advice = "Stop that program, or choose another port with TABWIRE_PORT or the tabwire.port setting.";
     this.socket = new WebSocket(`ws://127.0.0.1:${port}/`, { maxPayload: limits.frameBytes });
     const channel = await within(limits.handshakeMs, Channel.open(this.socket));
+    if (!channel) await this.access.summon?.();
     if (!channel) return `Port ${port} is held by a program that does not answer as Tabwire. ${advice}`;
 
     const handshake = authenticate(channel, { port, role, keyId: role, key }, () => ({ agent: this.agent }));

@@ -68,6 +68,10 @@ export class Host {
     }
   }
 
+  get idleMs(): number {
+    return this.router.idleMs;
+  }
+
   async close(): Promise<void> {
     this.server.close();
     this.server.closeAllConnections();

@@ -9,6 +9,7 @@ type Browser = Extract<Peer, { role: "browser" }> & { channel: Channel; link: st
 /** Passes frames between authenticated peers. It knows only who is connected, so a new host needs no hand-over. */
 export class Router {
   editorOrigins: string[] = [];
+  private usedAt = Date.now();
   onKeysChanged: () => Promise<void> = async () => {};
   private refused: { reason: Rejection; at: number } | undefined;
   private readonly browsers = new Map<string, Browser>();
@@ -19,6 +20,11 @@ export class Router {
   join(channel: Channel, peer: Peer): void {
     if (peer.role === "browser") this.joinBrowser({ ...peer, channel, link: randomHex(8) });
     else this.joinClient(channel, peer.role === "agent" ? peer.agent : undefined);
+  }
+
+  /** How long no agent has been connected for. */
+  get idleMs(): number {
+    return [...this.clients.values()].some(Boolean) ? 0 : Date.now() - this.usedAt;
   }
 
   noteRefusal(reason: Rejection): void {
@@ -55,6 +61,7 @@ export class Router {
     });
     void channel.closed.then(() => {
       this.clients.delete(channel);
+      if (agent) this.usedAt = Date.now();
       this.publishPresence();
     });
   }

@@ -1,3 +1,4 @@
+import { sleep } from "../protocol/timing";
 import { Host, type McpEndpoint, type Venue } from "./host";
 
 /** This process's place at the broker: host if it binds the port first, guest otherwise. */
@@ -15,6 +16,13 @@ export class Seat {
   async claim(): Promise<void> {
     this.host = this.host.catch(() => undefined).then((host) => host ?? this.bind());
     await this.host;
+  }
+
+  /** Resolves when this process has hosted no agent for so long, or does not host. */
+  async untilIdle(ms: number): Promise<void> {
+    const host = await this.host;
+    if (!host) return;
+    while (host.idleMs < ms) await sleep(ms - host.idleMs);
   }
 
   async leave(): Promise<void> {

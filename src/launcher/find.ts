@@ -2,9 +2,7 @@ import { homedir } from "node:os";
 import { posix, win32 } from "node:path";
 import which from "which";
 import { Failure } from "../protocol/failure";
-
-export const BROWSER_KINDS = ["chromium", "firefox"] as const;
-export type BrowserKind = (typeof BROWSER_KINDS)[number];
+import type { BrowserKind } from "./kinds";
 
 /** Where the browsers install themselves, in order of preference. */
 const INSTALLS = {

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import * as z from "zod";
 import type { Venue } from "../broker/host";
 import { Failure } from "../protocol/failure";
-import { BROWSER_KINDS, findBrowser } from "./find";
+import { findBrowser } from "./find";
+import { BROWSER_KINDS } from "./kinds";
 
 export const launchRequest = z.object({
   kind: z.enum(BROWSER_KINDS),

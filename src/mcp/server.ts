@@ -1,8 +1,11 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../package.json";
-import { annotationsOf, INSTRUCTIONS, inputSchemaOf } from "../tools/catalogue";
-import type { Pipeline, ToolResult } from "../tools/pipeline";
+import { clip } from "../protocol/wording";
+import { annotationsOf, INSTRUCTIONS } from "../tools/catalogue";
+import type { Pipeline } from "../tools/pipeline";
+import { inputSchemaOf } from "../tools/schema";
+import type { ToolResult } from "../tools/tool";
 
 const ROOTS_TIMEOUT_MS = 3000;
 
@@ -25,17 +28,26 @@ export function createMcpServer(pipelineFor: (roots: Roots) => Pipeline): Server
       return roots.map(({ uri }) => new URL(uri));
     });
 
-  server.setRequestHandler(ListToolsRequestSchema, async (_, { requestId }) => ({
-    tools: (await pipelineOf(requestId).tools()).map((tool) => ({
+  server.setRequestHandler(ListToolsRequestSchema, async (_, { requestId }) => {
+    const pipeline = pipelineOf(requestId);
+    const tools = (await pipeline.tools()).map(async (tool) => ({
       name: tool.name,
-      description: tool.description,
+      description: (await tool.describe?.(pipeline.files)) ?? tool.description,
       inputSchema: inputSchemaOf(tool),
       annotations: annotationsOf(tool),
-    })),
-  }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal }) =>
-    render(await pipelineOf(requestId).call(params.name, params.arguments, signal)),
-  );
+    }));
+    return { tools: await Promise.all(tools) };
+  });
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal, sendNotification }) => {
+    const progressToken = params["_meta"]?.progressToken;
+    let steps = 0;
+    const progress = (message: string): void => {
+      if (progressToken === undefined) return;
+      const report = { progressToken, progress: ++steps, message: clip(message, 500) };
+      sendNotification({ method: "notifications/progress", params: report }).catch(() => {});
+    };
+    return render(await pipelineOf(requestId).call(params.name, params.arguments, { signal, progress }));
+  });
   return server;
 }
 

@@ -1,29 +1,8 @@
 import * as z from "zod";
+import { action, budget, element, group, lowerCase, paged, phrase, point, ref, tab, text } from "./arguments";
+import { debugParams } from "./debug-commands";
 import { limits } from "./limits";
 
-/** Models write `[E3]`, `@e3` or `ref=e3` for `e3`, and mean the same thing. */
-const ref = z
-  .string()
-  .overwrite((text) =>
-    text
-      .trim()
-      .toLowerCase()
-      .replace(/^[[(@]?(?:ref=)?(e\d+)[\])]?$/, "$1"),
-  )
-  .refine((text) => /^e\d+$/.test(text), "a ref looks like e12; take one from browser_snapshot, or pass selector");
-const text = z.string().max(limits.textLength);
-const phrase = z.string().trim().min(1).max(10_000);
-
-const group = { group: z.string().trim().min(1).max(60).optional() };
-const tab = { ...group, tabId: z.int().optional() };
-const element = { ref: ref.optional(), selector: phrase.optional() };
-const point = { ...element, x: z.number().optional(), y: z.number().optional() };
-const action = { waitFor: phrase.optional(), ...tab };
-const budget = { maxTokens: z.int().min(limits.minTokens).max(limits.maxTokens).optional() };
-const paged = { ...budget, cursor: phrase.optional() };
-
-const lowerCase = <const T extends readonly [string, ...string[]]>(values: T) =>
-  z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), z.enum(values));
 const fieldValue = z.union([text, z.number(), z.boolean(), z.array(text)]);
 const file = z.object({ name: z.string(), mimeType: z.string(), base64: z.string() });
 
@@ -39,7 +18,14 @@ export const commandParams = {
   get_text: z.strictObject({ main: z.boolean().optional(), ...element, ...paged, ...tab }),
   get_html: z.strictObject({ outer: z.boolean().optional(), ...element, ...paged, ...tab }),
   get_attribute: z.strictObject({ name: phrase.optional(), ...element, ...budget, ...tab }),
-  query: z.strictObject({ selector: phrase, limit: z.int().min(1).max(10_000).optional(), ...budget, ...tab }),
+  query: z.strictObject({
+    selector: phrase.optional(),
+    role: phrase.optional(),
+    name: phrase.optional(),
+    limit: z.int().min(1).max(10_000).optional(),
+    ...budget,
+    ...tab,
+  }),
   screenshot: z.strictObject({
     fullPage: z.boolean().optional(),
     annotate: z.boolean().optional(),
@@ -48,6 +34,25 @@ export const commandParams = {
     ...tab,
   }),
   tabs: z.strictObject(group),
+  console: z.strictObject({
+    level: z
+      .preprocess((value) => String(value).replace(/ing$/i, ""), lowerCase(["error", "warn", "info", "debug"]))
+      .optional(),
+    text: phrase.optional(),
+    all: z.boolean().optional(),
+    ...budget,
+    ...tab,
+  }),
+  network: z.strictObject({
+    url: phrase.optional(),
+    method: phrase.optional(),
+    type: phrase.optional(),
+    status: z.int().optional(),
+    failed: z.boolean().optional(),
+    all: z.boolean().optional(),
+    ...budget,
+    ...tab,
+  }),
 
   open: z.strictObject({
     url: phrase,
@@ -127,6 +132,7 @@ export const commandParams = {
       .max(limits.batchSteps),
     ...tab,
   }),
+  ...debugParams,
 };
 
 export type Method = keyof typeof commandParams;
@@ -146,6 +152,8 @@ export interface Command {
   params: Address & Record<string, unknown>;
   /** The addresses that the steps of a batch give for themselves. */
   steps?: Address[];
+  /** The agent has the debug toolset, so the headers and bodies of requests are worth keeping. */
+  debug?: boolean;
 }
 
 export function isMethod(name: string): name is Method {

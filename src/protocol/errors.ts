@@ -13,6 +13,7 @@ export const errorCode = z.enum([
   "bad_state",
   "forbidden_url",
   "no_consent",
+  "forbidden_method",
   "forbidden_path",
   "no_workspace",
   "file_error",
@@ -43,6 +44,7 @@ export const errorCode = z.enum([
   "not_delivered",
   "not_applied",
   "no_option",
+  "script_error",
   "internal",
 ]);
 export type ErrorCode = z.infer<typeof errorCode>;

@@ -50,7 +50,13 @@ const browserEntry = browserState.extend({
 const image = z.object({ mimeType: z.enum(["image/png", "image/jpeg"]), base64: z.string() });
 /** The page that a call ended on. */
 export const place = z.object({ group: label, tabId: z.int(), url: z.string(), title: z.string().optional() });
-const reply = z.object({ text: z.string(), images: z.array(image).optional(), place: place.optional() });
+const reply = z.object({
+  text: z.string(),
+  images: z.array(image).optional(),
+  place: place.optional(),
+  /** What the text says, for scripts. */
+  data: z.unknown().optional(),
+});
 
 /** What the user can do to a group, or to one of its tabs. */
 export const groupControl = z.object({
@@ -115,6 +121,7 @@ const frame = z.discriminatedUnion("type", [
     method: z.string(),
     params: z.record(z.string(), z.unknown()),
     deadline: z.number(),
+    debug: z.boolean().optional(),
     /** On a resend: when an earlier copy left, which may have run. */
     firstSentAt: z.number().optional(),
   }),

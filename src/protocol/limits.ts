@@ -16,6 +16,9 @@ export const limits = {
   minTokens: 200,
   maxTokens: 200_000,
   waitMs: 600_000,
+  /** Under the minute after which many MCP clients give up. */
+  scriptMs: 50_000,
+  scriptBytes: 128 * MIB,
   activityRecords: 500,
   screenshots: 5000,
   screenshotBytes: 500 * MIB,

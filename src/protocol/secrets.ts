@@ -35,3 +35,37 @@ export function maskValues(text: string, secrets: Iterable<string>): string {
   }
   return masked;
 }
+
+function isSecretField(name: string, value: string): boolean {
+  const spaced = name.replace(/(?<=[a-z])(?=[A-Z])/g, "_");
+  return AMBIGUOUS_NAME.test(spaced) && !/(?:api|access|private)[-_]?key/i.test(name)
+    ? value.length >= 16 && /\d/.test(value) && /[a-z]/.test(value)
+    : SECRET_NAME.test(spaced) || /cookie|card_?number|^pin$/i.test(name);
+}
+
+/** Hides the secret fields of JSON, or of an object as a console prints it. */
+export function maskFields(text: string): string {
+  const field = /(?<![\w-])([\w-]{1,60})(\\?"?\s{0,3}:\s{0,3})("(?:[^"\\]|\\.)*(?:"|$)|\\"[^"]*\\"|\d{3,})/g;
+  return text
+    .replace(field, (whole, name: string, gap: string, value: string) =>
+      isSecretField(name, value) ? `${name}${gap}"${MASK}"` : whole,
+    )
+    .replace(/(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*/g, MASK);
+}
+
+/** Hides the secret fields of JSON, a form or a multipart body. */
+export function maskBody(body: string): string {
+  const masked = maskUrls(`?${maskFields(body)}`).slice(1);
+  return masked.replace(
+    /(; name="([^"\r\n]{1,60})"\r\n\r\n)([^\r]*)/g,
+    (whole, lead: string, name: string, value: string) => (isSecretField(name, value) ? lead + MASK : whole),
+  );
+}
+
+export function maskHeader(name: string, value: string): string {
+  if (name === "cookie") return value.replace(/(?<=^|;)([^=;]*=)?[^;]*/g, `$1${MASK}`);
+  if (name === "set-cookie") return value.replace(/^([^=;\n]*=)?[^;\n]*/gm, `$1${MASK}`);
+  return /auth(?!enticate|ority)|key|session/.test(name) || SECRET_NAME.test(name.replace(/-credentials$/, ""))
+    ? MASK
+    : maskUrls(value);
+}

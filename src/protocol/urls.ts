@@ -32,3 +32,13 @@ export function openableUrl(typed: string): string {
   if (hasScheme || (isLocal(url.hostname) && url.port !== "443")) return url.href;
   return /^[^/?#]*:(?!443\b)\d+(?:[/?#]|$)/.test(text) ? url.href : new URL(absolute.replace("http", "https")).href;
 }
+
+/** Whether a URL holds a pattern, in which `*` stands for anything. */
+export function matchesUrl(url: string, pattern: string): boolean {
+  let from = 0;
+  return pattern.split("*").every((part) => {
+    const at = url.indexOf(part, from);
+    from = at + part.length;
+    return at >= 0;
+  });
+}

@@ -6,7 +6,7 @@ import { quote } from "shell-quote";
 import * as z from "zod";
 import { version } from "../../package.json";
 import type { Venue } from "../broker/host";
-import { BROWSER_KINDS, type BrowserKind } from "../launcher/find";
+import { BROWSER_KINDS, type BrowserKind } from "../launcher/kinds";
 import { type Pairing, PRESET_FILE } from "../protocol/pairing";
 import { PairedBrowsers } from "../store/browsers";
 import type { StateFolder } from "../store/folder";
@@ -51,8 +51,11 @@ export async function writeExtension(
   const source = join(BUNDLE, "browser", kind);
   await copyFiles(source, folder, (name) => name === MANIFEST);
   await writePreset(folder, preset);
+  const manifest = JSON.parse(await readFile(join(source, MANIFEST), "utf8"));
+  // In a browser that Tabwire launches there may be nobody to grant these.
+  if (!preset.reusable) manifest.permissions.push(...manifest.optional_permissions.splice(0));
   // A running extension reloads when it sees a new manifest, so that comes last.
-  await writeFile(join(folder, MANIFEST), await readFile(join(source, MANIFEST)), { mode: 0o600, fsync: false });
+  await writeFile(join(folder, MANIFEST), JSON.stringify(manifest, undefined, 2), { mode: 0o600, fsync: false });
 }
 
 export function installedKeyId(kind: BrowserKind): string {

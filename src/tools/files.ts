@@ -1,41 +1,18 @@
 import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
-import { posix, win32 } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { win32 } from "node:path";
+import { pathToFileURL } from "node:url";
 import mime from "mime/lite";
 import type { UploadFile } from "../protocol/commands";
 import { Failure, messageOf } from "../protocol/failure";
 import { limits } from "../protocol/limits";
 import { quote } from "../protocol/wording";
+import { searchSource } from "./source-search";
+import { below, displayPath, inside, locate, segmentsOf, withSegments } from "./uris";
 import type { Workspace } from "./workspace";
 
 const SENSITIVE =
   /^(?:\.env(?:\..*|rc)?|\.git|\.ssh|\.gnupg|\.aws|\.npmrc|\.netrc|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|.*\.(?:pem|key|p12|pfx|ppk|jks|keystore|kdbx))$/i;
-
-function segmentsOf(uri: URL): string[] {
-  return uri.pathname.split("/").filter(Boolean).map(decodeURIComponent);
-}
-
-function withSegments(base: URL, segments: string[]): URL {
-  const uri = new URL(base);
-  uri.pathname = `/${segments.map(encodeURIComponent).join("/")}`.replace(/^\/([a-z])%3A/i, "/$1:");
-  return uri;
-}
-
-/** The names that lead from `folder` down to `uri`, or nothing if it is not inside. */
-function below(folder: URL, uri: URL): string[] | undefined {
-  if (folder.protocol !== uri.protocol || folder.host !== uri.host) return undefined;
-  const outer = segmentsOf(folder);
-  const inner = segmentsOf(uri);
-  return outer.every((name, index) => name === inner[index]) ? inner.slice(outer.length) : undefined;
-}
-
-function locate(path: string, base: URL): URL {
-  if (/^file:\/\//i.test(path)) return new URL(path);
-  const slashed = process.platform === "win32" ? path.replaceAll("\\", "/") : path;
-  const rooted = win32.isAbsolute(slashed) ? `/${slashed}` : `/${segmentsOf(base).join("/")}/${slashed}`;
-  return withSegments(base, posix.normalize(rooted).split("/").filter(Boolean));
-}
 
 /** The file rules: only inside the agent's workspace once links are resolved, and no secrets even there. */
 export class WorkspaceFiles {
@@ -78,8 +55,43 @@ export class WorkspaceFiles {
     };
   }
 
-  private async permitted(path: string): Promise<URL> {
+  /** The scripts in a folder of each of the workspace's, if the user trusts it. */
+  async readCode(folder: string): Promise<{ path: string; text: string }[]> {
+    const folders = this.workspace.isTrusted() ? await this.usableFolders() : [];
+    const scripts = [];
+    for (const root of folders) {
+      const names = (await this.workspace.list(locate(folder, root)))
+        .map(({ name }) => name)
+        .filter((name) => /^[^.].*\.js$/i.test(name));
+      for (const path of names.toSorted().map((name) => `${folder}/${name}`)) {
+        const uri = await this.permitted(path, [root]);
+        if (((await this.workspace.stat(uri))?.size ?? 0) > limits.textLength)
+          throw new Failure("too_large", `${quote(path)} is over ${limits.textLength / 1000} kB; make it smaller`);
+        scripts.push({ path, text: new TextDecoder().decode(await this.workspace.read(uri).catch(fileError(path))) });
+      }
+    }
+    return scripts;
+  }
+
+  /** The files that a page's source paths mean. One that lies outside the workspace, or could be several, is left out. */
+  async findSources(paths: string[]): Promise<Map<string, { uri: URL; shown: string }>> {
     const folders = await this.usableFolders();
+    const found = new Map<string, { uri: URL; shown: string }>();
+    for (const path of paths) {
+      const candidate = await searchSource(this.workspace, folders, path);
+      const uri =
+        candidate &&
+        (await this.permitted(
+          displayPath(candidate),
+          folders.filter((folder) => below(folder, candidate)),
+        ).catch(() => undefined));
+      if (uri) found.set(path, { uri, shown: (folders[0] && below(folders[0], uri)?.join("/")) || displayPath(uri) });
+    }
+    return found;
+  }
+
+  private async permitted(path: string, known?: URL[]): Promise<URL> {
+    const folders = known ?? (await this.usableFolders());
     const [first] = folders;
     if (!first) {
       throw new Failure(
@@ -134,12 +146,8 @@ export class WorkspaceFiles {
     const real = await realpath(uri).catch(() => undefined);
     if (real !== undefined) return pathToFileURL(real);
     const parent = await this.resolveLinks(withSegments(uri, segments.slice(0, -1)));
-    return withSegments(parent, [...segmentsOf(parent), ...segments.slice(-1)]);
+    return inside(parent, ...segments.slice(-1));
   }
-}
-
-function displayPath(uri: URL): string {
-  return uri.protocol === "file:" ? fileURLToPath(uri) : decodeURIComponent(uri.pathname);
 }
 
 function fileError(path: string): (error: unknown) => never {

@@ -47,7 +47,19 @@ export const pageTools = [
   relay("query", {
     ...reads,
     title: "Find elements",
-    description: "Refs of CSS selector matches, in frames and shadow roots too.",
+    description: "Refs of the elements that match a CSS selector, role or name, in frames and shadow roots too.",
+    primary: "selector",
+  }),
+  relay("console", {
+    ...reads,
+    title: "Read the console",
+    description:
+      "Console messages and errors that are new since the last call (or all), with source lines. level is the least.",
+  }),
+  relay("network", {
+    ...reads,
+    title: "List requests",
+    description: "This page's requests (all: earlier pages' too). Filter by url part, method, type, status or failed.",
   }),
   tool("screenshot", {
     ...reads,

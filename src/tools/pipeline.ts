@@ -1,70 +1,33 @@
 import type { BrokerClient } from "../broker/client";
-import type { ErrorCode } from "../protocol/errors";
 import { Failure } from "../protocol/failure";
-import type { Reply } from "../protocol/frames";
 import { limits } from "../protocol/limits";
+import { withoutContent } from "../protocol/notation";
 import { quote } from "../protocol/wording";
 import { Journal } from "../store/journal";
-import type { Policy } from "../store/policy";
+import { DEFAULT_TOOLSETS, type Policy } from "../store/policy";
 import { catalogue } from "./catalogue";
 import { WorkspaceFiles } from "./files";
-import type { Tool, ToolContext } from "./tool";
+import { withWorkspacePaths } from "./sources";
+import type { Tool, ToolContext, ToolResult } from "./tool";
 import type { Workspace } from "./workspace";
 
-export interface ToolResult extends Reply {
-  /** Present if the call failed. The text then begins with it. */
-  code?: ErrorCode;
+export interface Caller {
+  signal: AbortSignal;
+  /** Hears from a call that is still running. */
+  progress?: (message: string) => void;
 }
 
-/** The one path from any front end to the browser: policy, validation, deadline, and a reply that never throws. */
-export class Pipeline {
-  private readonly files: WorkspaceFiles;
+function toolsOf({ toolsets }: Policy): Tool[] {
+  return catalogue.filter(({ toolset }) => toolsets.includes(toolset));
+}
 
-  constructor(
-    private readonly client: BrokerClient,
-    workspace: Workspace,
-    private readonly policy: () => Policy | Promise<Policy>,
-  ) {
-    this.files = new WorkspaceFiles(workspace, client.state.root);
-  }
-
-  async tools(): Promise<Tool[]> {
-    const { toolsets } = await this.policy();
-    return catalogue.filter(({ toolset }) => toolsets.includes(toolset));
-  }
-
-  async call(name: string, input: unknown, signal: AbortSignal): Promise<ToolResult> {
-    const at = Date.now();
-    const result = await this.run(name, input, signal);
-    const { state, agent } = this.client;
-    const tool = catalogue.find((candidate) => candidate.name === name);
-    if (tool) new Journal(state).note({ at, ms: Date.now() - at, agent: agent.label, tool: tool.title }, result);
-    return result;
-  }
-
-  /** A call that leaves no record, for Tabwire's own questions. */
-  async run(name: string, input: unknown, signal: AbortSignal): Promise<ToolResult> {
-    try {
-      const policy = await this.policy();
-      const context: ToolContext = {
-        client: this.client,
-        files: this.files,
-        budget: { uploadBytes: limits.uploadBytes },
-        signal,
-        deadline: Date.now() + policy.timeoutMs,
-        plan: (toolName, toolInput) => permittedTool(toolName, policy).plan(toolInput, context),
-      };
-      const plan = await context.plan(name, input);
-      context.deadline += plan.extraMs ?? 0;
-      const reply = plan.command
-        ? await this.client[plan.everywhere ? "callEverywhere" : "call"](plan.command, context)
-        : { text: "" };
-      return (await plan.finish?.(reply)) ?? reply;
-    } catch (error) {
-      const failure = signal.aborted ? new Failure("cancelled", "the call was cancelled") : Failure.from(error);
-      return { text: failure.toString(), code: failure.code };
-    }
-  }
+/** Scripts cannot start scripts. With none of the default toolsets on, they get all of those. */
+function scriptPolicy(policy: Policy): Policy {
+  const own = policy.toolsets.filter((name) => name !== "execute");
+  return {
+    ...policy,
+    toolsets: own.some((name) => DEFAULT_TOOLSETS.includes(name)) ? own : [...DEFAULT_TOOLSETS, ...own],
+  };
 }
 
 function permittedTool(name: string, { toolsets }: Policy): Tool {
@@ -75,4 +38,79 @@ function permittedTool(name: string, { toolsets }: Policy): Tool {
     "toolset_off",
     `${name} is in the ${found.toolset} toolset, which is off; the user can add it to tabwire.toolsets or TABWIRE_TOOLSETS`,
   );
+}
+
+/** The one path from any front end to the browser: policy, validation, deadline, and a reply that never throws. */
+export class Pipeline {
+  readonly files: WorkspaceFiles;
+
+  constructor(
+    private readonly client: BrokerClient,
+    workspace: Workspace,
+    private readonly policy: () => Policy | Promise<Policy>,
+  ) {
+    this.files = new WorkspaceFiles(workspace, client.state.root);
+  }
+
+  async tools(): Promise<Tool[]> {
+    return toolsOf(await this.policy());
+  }
+
+  async call(name: string, input: unknown, caller: Caller, given?: Policy): Promise<ToolResult> {
+    const at = Date.now();
+    let keepsContent = true;
+    const policy = async (): Promise<Policy> => {
+      const chosen = given ?? (await this.policy());
+      keepsContent = !chosen.toolsets.includes("debug");
+      return chosen;
+    };
+    const result = await this.run(name, input, caller, policy);
+    const { state, agent } = this.client;
+    const tool = catalogue.find((candidate) => candidate.name === name);
+    if (!tool) return result;
+    // What a debug tool reads may be a secret, and so may what a batch or a script passes on from one.
+    const isKept = keepsContent || (DEFAULT_TOOLSETS.includes(tool.toolset) && name !== "browser_batch");
+    const text = isKept ? result.text : withoutContent(result.text, "(not kept)");
+    new Journal(state).note({ at, ms: Date.now() - at, agent: agent.label, tool: tool.title }, { ...result, text });
+    return result;
+  }
+
+  /** A call that leaves no record, for Tabwire's own questions. */
+  async run(
+    name: string,
+    input: unknown,
+    { signal, progress = () => {} }: Caller,
+    policyOf = this.policy,
+  ): Promise<ToolResult> {
+    const { client, files } = this;
+    let result: ToolResult;
+    try {
+      const policy = await policyOf();
+      const context: ToolContext = {
+        client,
+        files,
+        budget: { uploadBytes: limits.uploadBytes },
+        signal,
+        progress,
+        deadline: Date.now() + policy.timeoutMs,
+        plan: (toolName, toolInput) => permittedTool(toolName, policy).plan(toolInput, context),
+        get scriptTools() {
+          return toolsOf(scriptPolicy(policy));
+        },
+        callFromScript: (toolName, toolInput, own) =>
+          this.call(toolName, toolInput, { signal: own, progress }, scriptPolicy(policy)),
+      };
+      const plan = await context.plan(name, input);
+      context.deadline += plan.extraMs ?? 0;
+      const command = plan.command && { ...plan.command, debug: policy.toolsets.includes("debug") };
+      const reply = command
+        ? await client[plan.everywhere ? "callEverywhere" : "call"](command, context)
+        : { text: "" };
+      result = (await plan.finish?.(reply)) ?? reply;
+    } catch (error) {
+      const failure = signal.aborted ? new Failure("cancelled", "the call was cancelled") : Failure.from(error);
+      result = { text: failure.toString(), code: failure.code };
+    }
+    return { ...result, text: await withWorkspacePaths(result.text, files) };
+  }
 }

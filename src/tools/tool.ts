@@ -1,10 +1,16 @@
 import type * as z from "zod";
 import type { BrokerClient, CallOptions } from "../broker/client";
 import { type Command, commandParams, type Method } from "../protocol/commands";
+import type { ErrorCode } from "../protocol/errors";
 import { Failure } from "../protocol/failure";
 import type { Reply } from "../protocol/frames";
 import type { Toolset } from "../store/policy";
 import type { WorkspaceFiles } from "./files";
+
+export interface ToolResult extends Reply {
+  /** Present if the call failed. The text then begins with it. */
+  code?: ErrorCode;
+}
 
 export interface ToolContext extends CallOptions {
   client: BrokerClient;
@@ -12,6 +18,9 @@ export interface ToolContext extends CallOptions {
   budget: { uploadBytes: number };
   /** Validates a call to another tool under the same policy. */
   plan(name: string, input: unknown): Promise<Plan>;
+  progress(message: string): void;
+  readonly scriptTools: Tool[];
+  callFromScript(name: string, input: unknown, signal: AbortSignal): Promise<ToolResult>;
 }
 
 /** A validated call: one command for the browser, and what remains to be done with its reply. */
@@ -32,6 +41,10 @@ interface Declaration {
   effect: Effect;
   title: string;
   description: string;
+  /** A description that depends on the workspace, for the clients that can take one. */
+  describe?(files: WorkspaceFiles): Promise<string>;
+  /** The argument that may be given without its name, if that is not the first required one. */
+  primary?: string;
 }
 
 export interface Tool extends Declaration {

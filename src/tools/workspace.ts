@@ -1,4 +1,4 @@
-import { lstat, mkdir, readFile, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { hasCode } from "../protocol/failure";
 
 export interface Entry {
@@ -11,6 +11,10 @@ export interface Workspace {
   folders(): Promise<URL[]>;
   /** Describes a link itself, not what it points to. Resolves to nothing if there is no such entry. */
   stat(uri: URL): Promise<Entry | undefined>;
+  /** Resolves to nothing if there is no such folder. */
+  list(uri: URL): Promise<{ name: string; isFolder: boolean }[]>;
+  /** Whether code that the workspace holds may be run. */
+  isTrusted(): boolean;
   read(uri: URL): Promise<Uint8Array>;
   write(uri: URL, bytes: Uint8Array): Promise<void>;
 }
@@ -34,6 +38,12 @@ export function diskWorkspace(folders: () => Promise<URL[]>): Workspace {
         throw error;
       }
     },
+    list: async (uri) =>
+      (await readdir(uri, { withFileTypes: true }).catch(() => [])).map((entry) => ({
+        name: entry.name,
+        isFolder: entry.isDirectory(),
+      })),
+    isTrusted: () => true,
     read: (uri) => readFile(uri),
     async write(uri, bytes) {
       await mkdir(new URL(".", uri), { recursive: true });

@@ -7,7 +7,11 @@ const upload = z.object({ paths: z.array(z.string()), ...address });
 const overwrite = z.object({ path: z.string(), overwrite: z.literal(true) });
 
 async function placeOf({ pipeline }: Service, { group, tabId }: z.infer<typeof upload>): Promise<string> {
-  const { text } = await pipeline.run("browser_wait", { url: "*", group, tabId }, AbortSignal.timeout(2000));
+  const { text } = await pipeline.run(
+    "browser_wait",
+    { url: "*", group, tabId },
+    { signal: AbortSignal.timeout(2000) },
+  );
   const origin = /^the URL is (https?:\/\/[^\s/]+)/.exec(text)?.[1];
   return origin ? `the page at ${origin}` : "the page that the agent has open";
 }
@@ -21,6 +25,9 @@ export async function consequenceOf(
   input: Record<string, unknown>,
   service: Service,
 ): Promise<string | undefined> {
+  // What a script will do shows only as it runs.
+  if (name === "browser_execute")
+    return "Run a script in your browser? It can use the sites that you allow, and upload or overwrite files in your workspace.";
   const steps: unknown[] = name === "browser_batch" && Array.isArray(input["steps"]) ? input["steps"] : [input];
   const calls = steps.map((step) =>
     Object.assign({ group: input["group"], tabId: input["tabId"] }, step, Object(step).args),

@@ -1,6 +1,7 @@
 import { DEFAULT_PORT, DEFAULT_TIMEOUT_MS } from "../protocol/limits";
 import { DEBUG_WARNING, DEFAULT_TOOLSETS, TOOLSETS } from "../store/policy";
-import { catalogue, inputSchemaOf } from "../tools/catalogue";
+import { catalogue } from "../tools/catalogue";
+import { inputSchemaOf } from "../tools/schema";
 import type { Milestone } from "./walkthrough";
 
 const commands = {

@@ -1,16 +1,15 @@
+import { controlsIn } from "../protocol/notation";
 import { maskUrls } from "../protocol/secrets";
-import { clip, count } from "../protocol/wording";
+import { clip, count, quote } from "../protocol/wording";
 import type { Tool } from "../tools/tool";
 
 const MOST_NAMES = 2000;
-const MENTION = /^(?:[+~] )?(e\d+) (\w+(?: "(?:[^"\\\n]|\\.){1,60}")?)|\[([^[\]\n]{1,60})\]\((e\d+)\)/gm;
 
 /** What each ref was called in this window's replies. A ref alone would mean nothing to the user. */
 const names = new Map<string, string>();
 
 export function learnNames(reply: string): void {
-  for (const [, ref, name, inline, inlineRef] of reply.matchAll(MENTION))
-    names.set(ref ?? inlineRef ?? "", name ?? (inline?.includes('"') ? inline : `"${inline}"`));
+  for (const { ref, role, name } of controlsIn(reply)) names.set(ref, name ? `${role} ${quote(name, 60)}` : role);
   for (const oldest of names.keys()) if (names.size > MOST_NAMES) names.delete(oldest);
 }
 

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { type FromView, fromView, type ToView } from "../protocol/sidebar";
-import { count } from "../protocol/wording";
+import { count, quote } from "../protocol/wording";
 import { Journal } from "../store/journal";
 import type { App } from "./app";
 import { attachToChat } from "./chat/attach";
@@ -105,7 +105,18 @@ export class Sidebar implements vscode.WebviewViewProvider {
     if (action === "widen") return this.openGallery(ids);
     const shelf = this.journal.screenshots;
     const shots = await shelf.readAll(ids);
-    if (action === "chat") return attachToChat(shots.map(({ image }) => join(shelf.path, image)));
+    if (action === "chat") {
+      const lines = shots.map(
+        ({ at, place }) =>
+          `A screenshot of ${quote(place?.url ?? "a page", 300)}, taken ${new Date(at).toISOString()}.`,
+      );
+      return attachToChat(
+        this.app.state,
+        `screenshot-${shots[0]?.at}`,
+        lines.join("\n"),
+        shots.map(({ image }) => join(shelf.path, image)),
+      );
+    }
     if (action === "delete") {
       const question = `Delete ${count(shots.length, "screenshot")}?`;
       if (!(await vscode.window.showWarningMessage(question, { modal: true }, "Delete"))) return;

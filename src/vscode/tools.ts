@@ -1,13 +1,14 @@
 import * as vscode from "vscode";
+import { headline } from "../protocol/wording";
 import { catalogue } from "../tools/catalogue";
-import type { ToolResult } from "../tools/pipeline";
-import type { Tool } from "../tools/tool";
+import type { Tool, ToolResult } from "../tools/tool";
 import type { App } from "./app";
 import { cancellable } from "./cancellation";
 import { consequenceOf } from "./confirmations";
 import { invocationMessage, learnNames } from "./invocation";
-import { asText } from "./text";
+import { asText, plain } from "./text";
 
+const PROGRESS_MS = 3000;
 const WAYS_TO_A_BROWSER = [
   { title: "Launch Browser", command: "tabwire.launchBrowser" },
   { title: "Install Browser Extension", command: "tabwire.installBrowserExtension" },
@@ -27,7 +28,10 @@ export async function callTool(
   token: vscode.CancellationToken,
 ): Promise<ToolResult> {
   const { pipeline, user } = await app.running();
-  const result = await cancellable(token, (signal) => pipeline.call(name, input, signal));
+  // A tool has no way to report progress to chat.
+  const progress = (message: string): void =>
+    void vscode.window.setStatusBarMessage(plain(`Tabwire: ${headline(message)}`), PROGRESS_MS);
+  const result = await cancellable(token, (signal) => pipeline.call(name, input, { signal, progress }));
   if (token.isCancellationRequested) throw new vscode.CancellationError();
   if (result.code === "no_browser" && user.browsers.every((browser) => browser.private)) void offerBrowser();
   if (result.code) throw new Error(result.text);

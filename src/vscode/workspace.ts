@@ -27,6 +27,12 @@ export const windowWorkspace: Workspace = {
       throw error;
     }
   },
+  list: async (url) =>
+    (await fs.readDirectory(uriOf(url)).then(undefined, () => [])).map(([name, type]) => ({
+      name,
+      isFolder: kindOf(type) === "folder",
+    })),
+  isTrusted: () => vscode.workspace.isTrusted,
   read: async (url) => fs.readFile(uriOf(url)),
   write: async (url, bytes) => fs.writeFile(uriOf(url), bytes),
 };

@@ -45,7 +45,7 @@ async function startAgent(world: World, index: number) {
     () => ({ toolsets: DEFAULT_TOOLSETS, timeoutMs: 30_000 }),
   );
   const expect = async (tool: string, args: object, wanted: string) => {
-    const { text, code } = await pipeline.call(`browser_${tool}`, args, new AbortController().signal);
+    const { text, code } = await pipeline.call(`browser_${tool}`, args, new AbortController());
     assert.ok(!code && text.includes(wanted), `${name}: ${tool} should show ${wanted}: ${text}`);
   };
   const page = world.site.page(PAGE(name));

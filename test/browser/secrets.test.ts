@@ -35,7 +35,7 @@ describe("secrets and limits", () => {
         function leak() {
           pw.type = "text";
           out.textContent = [pw.value, otp.value, card.value, document.cookie].join(" ");
-          console.error("request failed", { authorization: "Bearer SENTINEL-header-6" }, document.cookie);
+          console.error("request failed", { authorization: "Bearer SENTINEL-header-6", accessToken: "SENTINEL-field" }, document.cookie);
           fetch("/api?status=401&api_key=SENTINEL-query-7");
         }
       </script>`);
@@ -65,6 +65,8 @@ describe("secrets and limits", () => {
       ["set_viewport", { width: 900, height: 700 }],
       ["screenshot", { path: "a.png" }],
       ["batch", { steps: [{ tool: "click", selector: "#send" }] }],
+      ["console", { all: true }],
+      ["network", { all: true }],
       ["tabs"],
       ["targets"],
       ["activate"],
@@ -130,7 +132,7 @@ describe("secrets and limits", () => {
     );
     assert.deepEqual(
       readOnly.map(({ name }) => name.slice(8)),
-      ["snapshot", "get_text", "get_html", "get_attribute", "query", "tabs", "targets", "wait"],
+      ["snapshot", "get_text", "get_html", "get_attribute", "query", "console", "network", "tabs", "targets", "wait"],
     );
   });
 });

@@ -7,6 +7,7 @@ export interface StageOptions {
   browser?: "chromium" | "firefox";
   driver?: "cdp" | "content";
   headed?: boolean;
+  toolsets?: string;
   flags?: (world: World) => string[];
 }
 
@@ -34,6 +35,7 @@ export class Stage {
     driver = browser === "firefox" ? "content" : "cdp",
     headed = false,
     flags,
+    toolsets = "",
   }: StageOptions = {}) {
     this.driver = driver;
     this.browser = browser;
@@ -44,7 +46,9 @@ export class Stage {
       await world.useBrowserFlags([`--remote-debugging-port=${port}`, ...(flags?.(world) ?? [])]);
       if (headed) await world.useDisplay();
       if (browser === "firefox") delete world.env["TABWIRE_BROWSER"];
-      this.agent = await world.agent(["--launch", browser, ...(headed ? [] : ["--headless"])]);
+      this.agent = await world.agent(["--launch", browser, ...(headed ? [] : ["--headless"])], undefined, {
+        TABWIRE_TOOLSETS: toolsets,
+      });
       if (browser === "firefox") return;
       this.user = await User.at(port);
       world.atEnd(() => this.user.close());

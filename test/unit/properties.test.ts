@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { GRACE_MS, LEASE_MS, Ownership } from "../../browser-extension/background/ownership";
-import { disarm } from "../../browser-extension/page/read/lines";
+import { disarm } from "../../src/protocol/notation";
 import { parseChord } from "../../browser-extension/shared/keys";
 import { maskUrls } from "../../src/protocol/secrets";
 import { Failure } from "../../src/protocol/failure";

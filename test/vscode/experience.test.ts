@@ -183,7 +183,7 @@ describe("the editor experience", function () {
     await editor.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
     await eventually("it is saved", () => readdirSync(world.project).some((name) => /^screenshot-.*\.png$/.test(name)));
     await press(view, "Add to chat");
-    await editor.page.locator(".chat-attached-context-attachment", { hasText: ".png" }).first().waitFor();
+    await editor.page.locator(".chat-attached-context-attachment", { hasText: "screenshot-" }).first().waitFor();
     await press(view, "Delete");
     await editor.page.locator(".monaco-dialog-box").getByRole("button", { name: "Delete" }).click();
     await eventually("two are left", async () => (await view.getByRole("option").count()) === 2);
@@ -194,7 +194,10 @@ describe("the editor experience", function () {
   describe("@browser", () => {
     const answers = () => editor.page.locator(".interactive-response");
     async function say(text: string): Promise<void> {
-      await editor.api("execute", { command: "workbench.action.chat.open", args: [{ query: `@browser ${text}` }] });
+      await editor.api("execute", {
+        command: "workbench.action.chat.open",
+        args: [{ query: `@browser ${text}`, modelSelector: { id: "scripted" } }],
+      });
     }
     const answered = (text: string | RegExp) => answers().filter({ hasText: text }).last().waitFor({ timeout: 30_000 });
     const showsAScreenshot = () =>
@@ -206,18 +209,7 @@ describe("the editor experience", function () {
       );
     const resultsIn = (messages: any[][]): any[][] =>
       messages.flat().flatMap((part) => (part.result ? [part.result] : []));
-    before(async () => {
-      await editor.api("models");
-      await editor.api("execute", { command: "workbench.action.chat.open" });
-      await editor.page.locator(".chat-input-toolbars").getByText("Auto").click();
-      // The menu takes no click until the mouse has moved over it.
-      for (const row of ["Other Models", "Scripted"]) {
-        const item = editor.page.locator(".action-widget").getByText(row).first();
-        await item.hover({ force: true });
-        await item.click();
-      }
-      await editor.page.locator(".chat-input-toolbars", { hasText: "Scripted" }).waitFor();
-    });
+    before(() => editor.api("models"));
 
     it("answers its slash commands without the model", async () => {
       let asked = 0;
@@ -256,11 +248,17 @@ describe("the editor experience", function () {
         ];
         return [script[results.length]!()];
       };
+      const sidebar = await editor.sidebar("Screenshots");
+      await sidebar.getByRole("option").first().click();
+      await press(sidebar, "Add to chat");
+      await editor.page
+        .locator(".interactive-input-part .chat-attached-context-attachment", { hasText: "screenshot-" })
+        .waitFor();
       await say("send the form");
       await answered("The form is sent.");
       assert.equal(world.site.requests.filter(({ body }) => body === "name=Model").length, 1);
       const [opened, , foreign, clicked, pictured] = resultsIn(last);
-      assertHas(JSON.stringify(last), "/tabs", "send the form");
+      assertHas(JSON.stringify(last), "/tabs", "send the form", /A screenshot of.*"image":"image.png".*send the form/);
       assertLacks(opened![0].text, "Filler");
       assertHas(foreign![0].text + clicked![0].text, "unknown_tool", "Thanks");
       assert.equal(pictured![1].image, "image/png");
@@ -291,8 +289,8 @@ describe("the editor experience", function () {
     it("adds a page to chat, chooses toolsets, and releases and closes a group from the palette", async () => {
       await editor.runCommand("Tabwire: Add the Page to Chat");
       await editor.pick("Shop");
-      await editor.page.locator(".chat-attached-context-attachment", { hasText: ".md" }).first().waitFor();
-      const [name] = readdirSync(join(world.home, "chat"));
+      await editor.page.locator(".chat-attached-context-attachment", { hasText: "shop.md" }).first().waitFor();
+      const name = readdirSync(join(world.home, "chat")).find((file) => file.includes("shop"));
       assertHas(readFileSync(join(world.home, "chat", name!), "utf8"), 'textbox "Email"');
 
       await editor.runCommand("Tabwire: Choose Toolsets");

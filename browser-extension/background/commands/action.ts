@@ -40,6 +40,8 @@ export class Action {
   conclude: (() => Promise<void>) | undefined;
   /** The error to give if nothing followed, for input that only a change could vouch for. */
   unlessChanged: Failure | undefined;
+  /** It was not meant to change the page, so there is no need to say that it did not. */
+  isTerse = false;
   private readonly since = Date.now();
   private readonly marks = new Map<number, Mark>();
   private readonly acted = new Set<PageFrame>();
@@ -164,7 +166,7 @@ export class Action {
       if (loaded instanceof Failure) lines.push(`! a frame: ${loaded.message}`);
       else lines.push("~ a frame loaded a new page:", ...(await this.frameContent(loaded.frame)));
     }
-    lines.push(...problemLines(reports));
+    lines.push(...(await problemLines(task, reports)));
     const notes = await sideEffects(
       task,
       reports,
@@ -179,7 +181,7 @@ export class Action {
       : url !== this.urlBefore && nowAt(url);
     const isQuiet = !body && lines.length === 0 && notes.length === 0;
     if (isQuiet && this.unlessChanged) throw this.unlessChanged;
-    const quiet = isQuiet && (pending.length > 0 ? `${NOTHING} yet` : NOTHING);
+    const quiet = isQuiet && !this.isTerse && (pending.length > 0 ? `${NOTHING} yet` : NOTHING);
     return joinLines(...this.done, body, lines.length > 0 && pageContent(lines), quiet, ...notes, pendingNote(pending));
   }
 }

@@ -2,30 +2,36 @@ import browser from "webextension-polyfill";
 import { within } from "../../../src/protocol/timing";
 import { clip, quote } from "../../../src/protocol/wording";
 import type { Aftermath } from "../../shared/main-world";
-import { maskUrls } from "../../../src/protocol/secrets";
+import { maskFields, maskUrls } from "../../../src/protocol/secrets";
 import { consent, shownUrl } from "../consent";
 import { describeDownload } from "../downloads";
 import { TOP } from "../frames";
 import { groups } from "../groups";
 import { openBlockedPopup } from "../popups";
+import { ownSites, placeOf } from "../records/sources";
 import type { Task } from "../task";
 
 const SHOWN_PROBLEMS = 6;
+const MAPPING_MS = 1500;
 const POPUP_MS = 1000;
 
-/** Errors and failed requests as lines of page content, with repeats folded. */
-export function problemLines(aftermaths: Aftermath[]): string[] {
-  const counts = new Map<string, number>();
-  for (const problem of aftermaths.flatMap(({ problems }) => problems))
-    counts.set(problem, (counts.get(problem) ?? 0) + 1);
-  const lines = [...counts].map(([problem, times]) => {
-    const text = maskUrls(problem);
-    // A request's status and an exception's place come last.
-    return `! ${text.length > 240 ? `${clip(text, 180)}${text.slice(-60)}` : text}${times > 1 ? ` (${times} times)` : ""}`;
+/** Errors and failed requests as lines of page content, each with its source line, and with repeats folded. */
+export async function problemLines(task: Task, aftermaths: Aftermath[]): Promise<string[]> {
+  const folds = [
+    ...Map.groupBy(
+      aftermaths.flatMap(({ problems }) => problems),
+      ({ text }) => text,
+    ),
+  ];
+  const lines = folds.slice(0, SHOWN_PROBLEMS).map(async ([problem, repeats]) => {
+    const [site] = ownSites((await within(MAPPING_MS, task.tab.maps.sitesOf(repeats[0]?.stack ?? ""))) ?? []);
+    const text = maskFields(maskUrls(problem));
+    const notes = [site && placeOf(site), repeats.length > 1 && `${repeats.length} times`].filter(Boolean);
+    // A request's status comes last.
+    return `! ${text.length > 240 ? `${clip(text, 200)}${text.slice(-40)}` : text}${notes.map((note) => ` (${note})`).join("")}`;
   });
-  return lines.length > SHOWN_PROBLEMS
-    ? [...lines.slice(0, SHOWN_PROBLEMS), `! (${lines.length - SHOWN_PROBLEMS} more)`]
-    : lines;
+  const rest = folds.length - lines.length;
+  return [...(await task.guard(Promise.all(lines))), ...(rest > 0 ? [`! (${rest} more; see browser_console)`] : [])];
 }
 
 async function parsed(tabId: number): Promise<void> {

@@ -63,7 +63,7 @@ export async function settleWithLoads(
   if (settled.leavingFor === undefined) await task.drive((driver) => driver.catchUp());
   const end = Date.now() + SETTLE_MS;
   const loading = (): string[] =>
-    task.tab.driver.loadingSince(since).filter((url) => host === undefined || new URL(url).host === host);
+    task.tab.network.loadingSince(since).filter((url) => host === undefined || new URL(url).host === host);
   while (settled.leavingFor === undefined && loading().length > 0) {
     if (!(await task.until(() => loading().length === 0, end - Date.now())))
       return { pending: [...settled.pending, ...loading().map((url) => quote(url, 120))] };
@@ -120,7 +120,7 @@ export async function describeArrival(
   await task.guard(task.tab.attach());
   const { pending, aftermath } = await awaitUsable(task, TOP, since);
   const isSeen = waitFor === undefined || (await waitForText(task, waitFor));
-  const problems = problemLines(aftermath);
+  const problems = await problemLines(task, aftermath);
   const notes = joinLines(
     problems.length > 0 && pageContent(problems),
     ...(await sideEffects(task, aftermath, [], since)),

@@ -1,7 +1,7 @@
 import { Failure } from "../../../src/protocol/failure";
 import { pageContent, quote } from "../../../src/protocol/wording";
 import type { Point } from "../../shared/input";
-import type { Locator } from "../../shared/page-api";
+import type { Locator, Search } from "../../shared/page-api";
 import { missingRef } from "../../shared/refs";
 import { TOP } from "../frames";
 import type { PageFrame } from "../page-frame";
@@ -29,7 +29,7 @@ export function hasTarget({ ref, selector, x, y }: Target): boolean {
 
 export async function queryFrames(
   task: Task,
-  selector: string,
+  search: Search,
   limit: number,
   budget: number,
 ): Promise<{ lines: string[]; total: number }> {
@@ -37,7 +37,7 @@ export async function queryFrames(
   let total = 0;
   let left = budget;
   for (const frame of await task.frames()) {
-    const part = await task.peek(frame, "query", selector, limit - lines.length, left);
+    const part = await task.peek(frame, "query", search, limit - lines.length, left);
     lines.push(...(part?.lines ?? []));
     total += part?.total ?? 0;
     left -= part?.spent ?? 0;
@@ -68,7 +68,7 @@ async function frameWithMatch(task: Task, selector: string, patienceMs: number):
     const frame = frames[counts.indexOf(1)];
     if (total === 1 && frame) return frame;
     if (total > 1) {
-      const { lines } = await queryFrames(task, selector, LISTED_MATCHES, 600);
+      const { lines } = await queryFrames(task, { selector }, LISTED_MATCHES, 600);
       throw new Failure(
         "ambiguous",
         `${quote(selector)} matches ${total} elements. Nothing was done; use the ref of the one you mean\n${pageContent(lines)}`,

@@ -2,10 +2,16 @@ import type { Address, Method, Params } from "../../../src/protocol/commands";
 import type { Reply } from "../../../src/protocol/frames";
 import type { Call, Needs, TabReply } from "../call";
 import type { Task } from "../task";
+import { rawCommand } from "./debug/cdp";
+import { evaluate } from "./debug/eval";
+import { route, showRequest } from "./debug/network";
+import { audit, emulate } from "./debug/page";
+import { contentSettings, cookies } from "./debug/sites";
 import { fill, select } from "./forms";
 import { handleDialog, navigate, open, reload, traverse } from "./navigation";
 import { click, drag, hover, scroll } from "./pointer";
 import { getAttribute, query, read } from "./read";
+import { showConsole, showNetwork } from "./records";
 import { screenshot } from "./screenshot";
 import { activate, close, listTabs, release, setViewport } from "./tabs";
 import { pressKey, type } from "./typing";
@@ -25,6 +31,16 @@ export const handlers: { [M in Exclude<Method, "batch">]: (params: Params<M>, ca
   query: onTab(query),
   screenshot: onTab(screenshot),
   tabs: listTabs,
+  console: onTab(showConsole),
+  network: onTab(showNetwork),
+  eval: onTab(evaluate),
+  request: onTab(showRequest),
+  route: onTab(route),
+  emulate: onTab(emulate),
+  audit: onTab(audit),
+  cdp: onTab(rawCommand),
+  cookies,
+  content_settings: contentSettings,
   open,
   navigate,
   back: (params, call) => traverse(params, call, -1),

@@ -1,4 +1,5 @@
 import type { Params } from "../../../src/protocol/commands";
+import { Failure } from "../../../src/protocol/failure";
 import { limits } from "../../../src/protocol/limits";
 import { estimateTokens } from "../../../src/protocol/tokens";
 import { clip, count, joinLines, pageContent, quote } from "../../../src/protocol/wording";
@@ -7,10 +8,9 @@ import { FRAME_MS, TOP } from "../frames";
 import { PageGone } from "../page-frame";
 import type { Task } from "../task";
 import { find, hasTarget, queryFrames, requireTarget, type Target } from "./find";
+import { WRAPPING_TOKENS } from "./listing";
 import { loadCursor, openCursor, readOn, saveCursor } from "./pager";
 
-/** What the marking and the note about the rest take from a budget. */
-const WRAPPING_TOKENS = 55;
 const OUTLINE_SHARE = 0.15;
 const READ_ATTEMPTS = 4;
 const DEFAULT_MATCHES = 50;
@@ -91,10 +91,12 @@ export async function getAttribute(task: Task, params: Params<"get_attribute">):
 
 export async function query(
   task: Task,
-  { selector, limit = DEFAULT_MATCHES, maxTokens = limits.defaultTokens }: Params<"query">,
+  { selector, role, name, limit = DEFAULT_MATCHES, maxTokens = limits.defaultTokens }: Params<"query">,
 ): Promise<string> {
-  const { lines, total } = await queryFrames(task, selector, limit, maxTokens - WRAPPING_TOKENS);
-  if (total === 0) return `nothing matches ${quote(selector)}`;
+  const wanted = [selector, role, name].filter(Boolean).join(" ");
+  if (!wanted) throw new Failure("invalid_input", "say what to find, with selector, role or name");
+  const { lines, total } = await queryFrames(task, { selector, role, name }, limit, maxTokens - WRAPPING_TOKENS);
+  if (total === 0) return `nothing matches ${quote(wanted)}`;
   const rest = `The other ${total - lines.length} are left out; raise ${lines.length < limit ? "maxTokens" : "limit"}, or narrow the selector.`;
   return joinLines(`${total} ${total === 1 ? "match" : "matches"}`, pageContent(lines), total > lines.length && rest);
 }

@@ -53,6 +53,9 @@ export async function listTabs({ group: name }: Params<"tabs">, call: Call): Pro
       return `group ${quote(group.name)}: ${count(group.tabIds.length, "tab")}, ${state}`;
     });
   return {
+    data: own.flatMap((group) =>
+      group.tabIds.map((tabId) => ({ group: group.name, tabId, current: tabId === group.currentTab })),
+    ),
     text: joinLines(
       ...(await Promise.all(own.map(describeGroup))),
       own.length === 0 && "you have no tabs; browser_open one",

@@ -1,5 +1,6 @@
 import type { Params } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
+import { matchesUrl } from "../../../src/protocol/urls";
 import { clip, quote } from "../../../src/protocol/wording";
 import type { Condition } from "../../shared/page-api";
 import { missingRef, wasIssued } from "../../shared/refs";
@@ -33,16 +34,6 @@ export async function waitUntil(task: Task, check: () => Promise<boolean>, ms: n
 
 export function waitForText(task: Task, text: string): Promise<boolean> {
   return waitUntil(task, () => holdsAnywhere(task, { text, state: "visible" }), WAIT_MS);
-}
-
-/** A part of the URL, in which `*` stands for anything. */
-function matchesUrl(url: string, pattern: string): boolean {
-  let from = 0;
-  return pattern.split("*").every((part) => {
-    const at = url.indexOf(part, from);
-    from = at + part.length;
-    return at >= 0;
-  });
 }
 
 export async function wait(

@@ -3,55 +3,32 @@ import browser from "webextension-polyfill";
 import { Failure } from "../../../src/protocol/failure";
 import { sleep } from "../../../src/protocol/timing";
 import { BLANK } from "../../../src/protocol/urls";
+import { quote } from "../../../src/protocol/wording";
 import type { Box, PointerStep } from "../../shared/input";
-import type { Keystroke, Modifier } from "../../shared/keys";
+import type { Keystroke } from "../../shared/keys";
 import type { DialogAnswer } from "../../shared/main-world";
-import { IS_MAC, MAIN_WORLD_FILE } from "../environment";
+import { MAIN_WORLD_FILE } from "../environment";
+import { TOP } from "../frames";
 import type { PageFrame } from "../page-frame";
+import { type Emulation, Emulator } from "./cdp-emulation";
+import { keyEvents, mouseEvent } from "./cdp-input";
+import { enableNetwork, networkHandlers } from "./cdp-network";
+import { decide, holdRequests } from "./cdp-requests";
 import { DebuggerSession } from "./debugger-session";
 import { type Driver, type DriverEvents, DriverLost, type ImageFormat, type Spot, type Viewport } from "./driver";
 
-const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
-const MODIFIER_CODES = { Alt: 18, Control: 17, Meta: 91, Shift: 16 };
-const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
-const MOUSE_TYPES = { move: "mouseMoved", down: "mousePressed", up: "mouseReleased" } as const;
-/** On macOS the menu bar carries these out, and injected keys never reach it. */
-const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", v: "paste", x: "cut", z: "undo", Z: "redo" };
+type Context = Protocol.Runtime.ExecutionContextDescription & { sessionId: string | undefined };
 
 let mainWorldSource: Promise<string> | undefined;
-
-function bitsOf(modifiers: Modifier[]): number {
-  return modifiers.reduce((bits, modifier) => bits | MODIFIER_BITS[modifier], 0);
-}
-
-function keyEvents({ key, code, keyCode, text, modifiers }: Keystroke): Protocol.Input.DispatchKeyEventRequest[] {
-  const base = { key, code, windowsVirtualKeyCode: keyCode, modifiers: bitsOf(modifiers) };
-  const command = IS_MAC && modifiers.includes("Meta") ? MAC_COMMANDS[key] : undefined;
-  // Typing a capital needs no Shift key of its own, but a chord's modifiers may be watched.
-  const held = (text.trim() ? [] : modifiers).map((name) => ({
-    ...base,
-    key: name,
-    code: `${name}Left`,
-    windowsVirtualKeyCode: MODIFIER_CODES[name],
-  }));
-  // A key event carries at most three UTF-16 units of text.
-  const pieces = text.length > 3 ? Array.from(text) : [];
-  return [
-    ...held.map((event) => ({ ...event, type: "rawKeyDown" as const })),
-    text && pieces.length === 0
-      ? { ...base, type: "keyDown", text }
-      : { ...base, type: "rawKeyDown", commands: command ? [command] : [] },
-    ...pieces.map((piece) => ({ ...base, key: piece, type: "char" as const, text: piece })),
-    { ...base, type: "keyUp" },
-    ...held.map((event) => ({ ...event, type: "keyUp" as const, modifiers: 0 })),
-  ];
-}
 
 /** Trusted input and real capture, through the browser's debugger. */
 export class CdpDriver implements Driver {
   readonly kind = "cdp";
-  private readonly session: DebuggerSession;
-  private readonly loading = new Map<string, { url: string; at: number }>();
+  readonly session: DebuggerSession;
+  private readonly emulator: Emulator;
+  private emulation: Emulation | undefined;
+  /** Collects the contexts of frames, while they are asked for. */
+  private contexts: Context[] | undefined;
   private topFrameId: string | undefined;
   private dialogSession: string | undefined;
   private drag: { data?: Protocol.Input.DragData; hasEntered?: boolean } | undefined;
@@ -60,8 +37,6 @@ export class CdpDriver implements Driver {
     private readonly tabId: number,
     private readonly events: DriverEvents,
   ) {
-    const loaded = ({ requestId }: { requestId: string }): void =>
-      this.loading.delete(requestId) ? events.loads() : undefined;
     this.session = new DebuggerSession(
       tabId,
       {
@@ -75,17 +50,20 @@ export class CdpDriver implements Driver {
         "Input.dragIntercepted": ({ data }) => {
           if (this.drag) this.drag.data = data;
         },
-        "Network.requestWillBeSent": ({ requestId, type, request }) => {
-          if (this.loading.size > 500) this.loading.clear();
-          if (type === "Script" || type === "Stylesheet")
-            this.loading.set(requestId, { url: request.url, at: Date.now() });
-        },
-        "Fetch.requestPaused": (request) => void this.decide(request).catch(() => {}),
-        "Network.loadingFinished": loaded,
-        "Network.loadingFailed": loaded,
+        "Target.detachedFromTarget": ({ sessionId }) => void this.session.children.delete(sessionId),
+        "Runtime.executionContextCreated": ({ context }, sessionId) =>
+          void this.contexts?.push({ ...context, sessionId }),
+        "Fetch.requestPaused": (paused, sessionId) =>
+          void decide(this.session, events, paused, paused.frameId === this.topFrameId, sessionId).catch(() => {}),
+        ...networkHandlers(
+          events.network,
+          () => this.session,
+          (frameId) => frameId === this.topFrameId,
+        ),
       },
       (reason) => events.lost(reason === "canceled_by_user"),
     );
+    this.emulator = new Emulator(this.session);
   }
 
   static async attach(tabId: number, events: DriverEvents): Promise<CdpDriver> {
@@ -94,7 +72,7 @@ export class CdpDriver implements Driver {
     await session.attach();
     await Promise.all([
       driver.prepare(undefined),
-      events.admits && driver.holdRequests(),
+      session.send("Page.getFrameTree").then(({ frameTree }) => (driver.topFrameId = frameTree.frame.id)),
       // Together these make a background tab run as if it were in front: without them it loses clicks and frames.
       session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
       session.send("Page.startScreencast", { maxWidth: 16, maxHeight: 16, everyNthFrame: 1e6 }),
@@ -178,8 +156,45 @@ export class CdpDriver implements Driver {
     ]);
   }
 
-  loadingSince(since: number): string[] {
-    return [...this.loading.values()].filter(({ at }) => at >= since).map(({ url }) => url);
+  async runScript({ id, origin }: PageFrame, expression: string): Promise<void> {
+    const { session } = this;
+    const contexts: Context[] = [];
+    if (id !== TOP) {
+      // Left on, this domain would slow the page's console down.
+      this.contexts = contexts;
+      await session.everywhere((sessionId) => session.send("Runtime.enable", undefined, sessionId));
+      await session.everywhere((sessionId) => session.send("Runtime.disable", undefined, sessionId));
+      this.contexts = undefined;
+    }
+    const places =
+      id === TOP
+        ? [{ uniqueId: undefined, sessionId: undefined }]
+        : contexts.filter((context) => context.auxData?.isDefault && [origin, "://"].includes(context.origin));
+    for (const { uniqueId, sessionId } of places) {
+      const { exceptionDetails } = await session.send(
+        "Runtime.evaluate",
+        { expression, uniqueContextId: uniqueId },
+        sessionId,
+      );
+      if (exceptionDetails)
+        throw new Failure(
+          "script_error",
+          `the code did not start: ${quote(exceptionDetails.exception?.description ?? exceptionDetails.text, 300)}`,
+        );
+    }
+  }
+
+  applyRoutes(): Promise<unknown> {
+    return this.session.everywhere((sessionId) => holdRequests(this.session, this.events, sessionId));
+  }
+
+  applyNetworkBuffers(): Promise<unknown> {
+    return this.session.everywhere((sessionId) => enableNetwork(this.session, this.events.network, sessionId));
+  }
+
+  async emulate(emulation: Emulation): Promise<void> {
+    await this.session.everywhere((sessionId) => this.emulator.apply(emulation, sessionId));
+    this.emulation = emulation;
   }
 
   async catchUp(): Promise<void> {
@@ -202,18 +217,8 @@ export class CdpDriver implements Driver {
     }
   }
 
-  private mouse({ x, y }: Spot["top"], { type, button, clickCount, held, modifiers }: PointerStep): Promise<unknown> {
-    const isPressed = type === "down" || held === true;
-    return this.session.send("Input.dispatchMouseEvent", {
-      type: MOUSE_TYPES[type],
-      x,
-      y,
-      button: type === "move" && !held ? "none" : button,
-      buttons: isPressed ? BUTTON_BITS[button] : 0,
-      clickCount: type === "move" ? 0 : clickCount,
-      force: isPressed ? 0.5 : 0,
-      modifiers: bitsOf(modifiers),
-    });
+  private mouse(point: Spot["top"], step: PointerStep): Promise<unknown> {
+    return this.session.send("Input.dispatchMouseEvent", mouseEvent(point, step));
   }
 
   /** A native drag would take the real mouse, so it is intercepted and played on with drag events. */
@@ -243,11 +248,9 @@ export class CdpDriver implements Driver {
     await Promise.all([
       this.session.send("Page.enable", {}, sessionId),
       this.session.send("Page.addScriptToEvaluateOnNewDocument", { source, runImmediately: true }, sessionId),
-      this.session.send(
-        "Network.enable",
-        { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 },
-        sessionId,
-      ),
+      enableNetwork(this.session, this.events.network, sessionId),
+      (this.events.admits || this.events.routes.length > 0) && holdRequests(this.session, this.events, sessionId),
+      this.emulation && this.emulator.apply(this.emulation, sessionId),
       this.session.send(
         "Target.setAutoAttach",
         { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter },
@@ -257,19 +260,8 @@ export class CdpDriver implements Driver {
     ]);
   }
 
-  private async holdRequests(): Promise<void> {
-    this.topFrameId = (await this.session.send("Page.getFrameTree")).frameTree.frame.id;
-    await this.session.send("Fetch.enable", { patterns: [{ resourceType: "Document" }] });
-  }
-
-  private async decide({ requestId, frameId, request }: Protocol.Fetch.RequestPausedEvent): Promise<void> {
-    const isAdmitted = frameId !== this.topFrameId || (await this.events.admits?.(request.url));
-    // Aborting, unlike failing, leaves the tab on the page where it was.
-    if (isAdmitted) await this.session.send("Fetch.continueRequest", { requestId });
-    else await this.session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
-  }
-
   private async adoptFrame(sessionId: string): Promise<void> {
+    this.session.children.add(sessionId);
     // Frames come and go at any moment.
     await this.prepare(sessionId).catch(() => {});
   }

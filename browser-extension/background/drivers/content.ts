@@ -6,7 +6,7 @@ import { IS_FIREFOX } from "../environment";
 import type { PageFrame } from "../page-frame";
 import type { Driver, ImageFormat, Spot } from "./driver";
 
-const CAUSE = IS_FIREFOX ? "Firefox" : "a tab without the debugger";
+export const CAUSE = IS_FIREFOX ? "Firefox" : "a tab without the debugger";
 
 /** Synthetic events from the page engine, for Firefox and for any Chromium tab where the debugger is unavailable. */
 export class ContentDriver implements Driver {
@@ -78,8 +78,9 @@ export class ContentDriver implements Driver {
     );
   }
 
-  loadingSince(): string[] {
-    return [];
+  runScript(frame: PageFrame, source: string): Promise<void> {
+    if (IS_FIREFOX) return frame.call("addScript", source);
+    throw new Failure("unsupported", `${CAUSE} cannot run code; read it with browser_query or browser_get_attribute`);
   }
 
   async catchUp(): Promise<void> {}

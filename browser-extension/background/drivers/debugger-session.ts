@@ -1,3 +1,4 @@
+import type { Protocol } from "devtools-protocol";
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping";
 import { messageOf } from "../../../src/protocol/failure";
 import { DriverLost } from "./driver";
@@ -10,6 +11,9 @@ const sessions = new Map<number, DebuggerSession>();
 
 /** Typed access to `chrome.debugger` for one tab and its child frames. */
 export class DebuggerSession {
+  /** The sessions of the tab's cross-site frames. */
+  readonly children = new Set<string>();
+
   constructor(
     private readonly tabId: number,
     readonly handlers: EventHandlers,
@@ -35,10 +39,28 @@ export class DebuggerSession {
     params?: Commands[M]["paramsType"][0],
     sessionId?: string,
   ): Promise<Commands[M]["returnType"]> {
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the protocol's own map says what comes back
+    return (await this.sendRaw(method, { ...params }, sessionId)) as Commands[M]["returnType"];
+  }
+
+  /** Does something in the tab's own session and in each child's. Frames come and go at any moment. */
+  async everywhere<T>(work: (sessionId: string | undefined) => Promise<T>): Promise<T[]> {
+    const inChildren = Promise.allSettled([...this.children].map(work));
+    const own = await work(undefined);
+    return [own, ...(await inChildren).flatMap((result) => (result.status === "fulfilled" ? [result.value] : []))];
+  }
+
+  frameTrees(): Promise<{ sessionId: string | undefined; tree: Protocol.Page.FrameTree }[]> {
+    return this.everywhere(async (sessionId) => ({
+      sessionId,
+      tree: (await this.send("Page.getFrameTree", undefined, sessionId)).frameTree,
+    }));
+  }
+
+  async sendRaw(method: string, params: Record<string, unknown>, sessionId?: string): Promise<unknown> {
     const target = sessionId === undefined ? { tabId: this.tabId } : { tabId: this.tabId, sessionId };
     try {
-      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the protocol's own map says what comes back
-      return (await chrome.debugger.sendCommand(target, method, { ...params })) as Commands[M]["returnType"];
+      return await chrome.debugger.sendCommand(target, method, params);
     } catch (error) {
       if (!/Cannot access|is not attached/.test(messageOf(error))) throw error;
       // With another extension's frame in the page, the browser may refuse commands and never say that it detached.

@@ -3,6 +3,8 @@ import type { Box, Point, PointerStep } from "../../shared/input";
 import type { Keystroke } from "../../shared/keys";
 import type { DialogAnswer } from "../../shared/main-world";
 import type { PageFrame } from "../page-frame";
+import type { NetworkLog } from "../records/network";
+import type { Route } from "../routes";
 
 /** A point as its own frame sees it, and in the tab's viewport. */
 export interface Spot {
@@ -21,15 +23,18 @@ export interface Dialog {
   defaultPrompt: string | undefined;
 }
 
+/** What a driver reports to its tab, and what it must know of it. */
 export interface DriverEvents {
+  network: NetworkLog;
+  routes: Route[];
+  /** Whether the agent may use the page at this address. */
+  allows: (url: string) => boolean;
   dialog(dialog: Dialog | undefined): void;
   /** If present, it decides on each request for a new top-level page, redirects included, before that is sent. */
   admits: ((url: string) => Promise<boolean>) | undefined;
   crashed(): void;
   /** The debugger is gone: the user cancelled it, or the browser ended it. */
   lost(byUser: boolean): void;
-  /** A script or stylesheet has started or finished loading. */
-  loads(): void;
 }
 
 /** The debugger refused a command, which therefore did not run and can be given to the next driver. */
@@ -52,8 +57,8 @@ export interface Driver {
   traverse(step: -1 | 1): Promise<boolean>;
   answerDialog(answer: DialogAnswer): Promise<void>;
   setViewport(viewport: Viewport | undefined): Promise<void>;
-  /** The scripts and stylesheets, requested after `since`, that are still on their way. */
-  loadingSince(since: number): string[];
+  /** Runs code in the page's own world, whatever its CSP. It may also run in other frames of that origin. */
+  runScript(frame: PageFrame, source: string): Promise<void>;
   /** Resolves once every event that the page has caused so far has been heard. */
   catchUp(): Promise<void>;
   detach(): Promise<void>;

@@ -42,7 +42,10 @@ export function end(): Aftermath {
   const answer = ask("end");
   const listOf = <T>(list: T[] | undefined): T[] => (Array.isArray(list) ? list.slice(0, 50) : []);
   return {
-    problems: listOf(answer?.problems).map((problem) => render({ text: tidy(String(problem)), mentions: [] })),
+    problems: listOf(answer?.problems).map((problem) => ({
+      text: render({ text: tidy(String(problem?.text)), mentions: [] }),
+      stack: String(problem?.stack).slice(0, 4000),
+    })),
     dialogs: listOf(answer?.dialogs),
     blockedPopups: [...listOf(answer?.blockedPopups).map(String), ...takeBlockedLinks()].slice(0, 3),
     openedChooser: answer?.openedChooser === true,

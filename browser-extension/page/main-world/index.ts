@@ -1,12 +1,15 @@
 import { setFiles } from "../../shared/files";
 import { ANSWER, ASK, type MainWorld } from "../../shared/main-world";
 import { claim, jobs, setLive } from "./causes";
+import { recordConsole, takeLogs } from "./console";
+import { pretendLocation } from "./geolocation";
 import { mark, noteListeners } from "./listeners";
 import { noteObservers, reactsLate } from "./observers";
 import { isLate, listen, patch } from "./patch";
-import { collectProblems, problems } from "./problems";
+import { problems } from "./problems";
 import { interceptPrompts, prompts } from "./prompts";
 import { followRequests } from "./requests";
+import { expectScript, runScripts } from "./scripts";
 import { followTimers, isAnimating } from "./timers";
 
 let attachedRoots = 0;
@@ -41,6 +44,9 @@ const api: MainWorld = {
   attachedRoots: () => attachedRoots,
   isAnimating,
   reactsLate,
+  takeLogs,
+  expectScript,
+  pretendLocation,
   isLate: () => isLate,
   giveFiles(files) {
     const input = prompts.chooser;
@@ -65,7 +71,8 @@ if (dispatchEvent(new Event(ASK, { cancelable: true }))) {
   });
   followTimers();
   followRequests();
-  collectProblems();
+  recordConsole();
+  runScripts();
   noteListeners();
   noteObservers();
   interceptPrompts();

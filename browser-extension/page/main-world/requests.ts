@@ -30,14 +30,15 @@ function followFetch(): void {
     const [input, init] = args;
     const method = init instanceof Object && "method" in init ? init.method : undefined;
     const label = input instanceof Request ? labelOf(method ?? input.method, input.url) : labelOf(method, input);
-    const isOurs = isLive();
+    const origin = isLive() ? new Error() : undefined;
     return followPromise(proceed(...args), label).then(
       (response) => {
-        if (isOurs && response.status >= 400) addProblem(`${label} ${response.status}`);
+        if (origin && response.status >= 400) addProblem(`${label} ${response.status}`, origin.stack);
         return response;
       },
       (error: unknown) => {
-        if (isOurs && !(error instanceof Error && error.name === "AbortError")) addProblem(`${label} failed`);
+        if (origin && !(error instanceof Error && error.name === "AbortError"))
+          addProblem(`${label} failed`, origin.stack);
         throw error;
       },
     );
@@ -52,6 +53,7 @@ function followFetch(): void {
 
 function followXhr(): void {
   const labels = new WeakMap<XMLHttpRequest, string>();
+  const origins = new WeakMap<XMLHttpRequest, Error>();
   const causes = new WeakMap<XMLHttpRequest, number>();
   patch(XMLHttpRequest.prototype, "open", (proceed, args, request) => {
     if (!labels.has(request)) {
@@ -60,7 +62,7 @@ function followXhr(): void {
         listen(request, type, () => {
           countRun(request);
           const outcome = type === "load" ? request.status >= 400 && request.status : "failed";
-          if (outcome && isLive()) addProblem(`${labels.get(request)} ${outcome}`);
+          if (outcome && isLive()) addProblem(`${labels.get(request)} ${outcome}`, origins.get(request)?.stack);
         });
       }
       // A handler may have sent the same object again.
@@ -72,6 +74,7 @@ function followXhr(): void {
   });
   patch(XMLHttpRequest.prototype, "send", (proceed, args, request) => {
     causes.set(request, currentCause());
+    if (isLive()) origins.set(request, new Error());
     proceed(...args);
     if (request.readyState !== request.DONE) followRequest(request, labels.get(request) ?? "a request");
   });

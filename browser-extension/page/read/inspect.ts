@@ -1,24 +1,25 @@
 import { fitTokens } from "../../../src/protocol/tokens";
 import { quote } from "../../../src/protocol/wording";
-import type { Locator } from "../../shared/page-api";
+import type { Locator, Search } from "../../shared/page-api";
 import { refreshListeners } from "../bridge";
 import { boxOf } from "../geometry";
-import { locate, matchesOf, matchLine } from "../locate";
+import { locate, matchLine } from "../locate";
 import { render } from "../refs";
 import { attributesOf } from "./html";
 import { type Line, withoutUnseen } from "./lines";
 import { seenText } from "./names";
+import { search } from "./search";
 import { rawValue, shownValue } from "./states";
 import { surfacesOf } from "./visibility";
 import { costOf } from "./views";
 
 export function query(
-  selector: string,
+  wanted: Search,
   limit: number,
   budget: number,
 ): { lines: string[]; total: number; spent: number } {
   refreshListeners();
-  const matches = matchesOf(selector);
+  const matches = search(wanted);
   const lines: Line[] = [];
   let spent = 0;
   for (const element of matches.slice(0, limit)) {

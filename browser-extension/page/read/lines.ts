@@ -61,8 +61,3 @@ export function squash(text: string): string {
 export function tidy(text: string | null | undefined): string {
   return text ? squash(withoutUnseen(text)) : "";
 }
-
-/** Escapes whatever in a line could pass for a ref. Real ones are still REF at this point. */
-export function disarm(text: string): string {
-  return text.replace(/\]\((?=\s*e\d)/gi, "]\\(").replace(/^(\s*(?:[-+~!±]\s+)*)(?=e\d+\b)/i, "$1\\");
-}

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../protocol/failure";
+import { withoutContent } from "../../protocol/notation";
 import { INSTRUCTIONS } from "../../tools/catalogue";
 import type { App } from "../app";
 import { openingOf } from "./history";
@@ -22,7 +23,7 @@ interface Round {
 function trimmed(parts: unknown[]): unknown[] {
   return parts.map((part) => {
     if (!(part instanceof vscode.LanguageModelTextPart)) return new vscode.LanguageModelTextPart("(an earlier image)");
-    const shorter = part.value.replace(/<page>\n[^]*\n<\/page>/, "(an earlier view of the page, left out)");
+    const shorter = withoutContent(part.value, "(an earlier view of the page, left out)");
     return part.value.length > SHORT_REPLY ? new vscode.LanguageModelTextPart(shorter) : part;
   });
 }
@@ -47,7 +48,7 @@ export async function runLoop(
 ): Promise<boolean> {
   const offered = (await (await app.running()).pipeline.tools()).map(({ name }): string => name);
   const tools = vscode.lm.tools.filter(({ name }) => offered.includes(name));
-  const opening = [Message.User(BRIEF), ...(await openingOf(request, context))];
+  const opening = [Message.User(BRIEF), ...(await openingOf(request, context, app.state))];
   const invoke = async ({ name, input }: vscode.LanguageModelToolCallPart): Promise<unknown[]> => {
     try {
       // A page may talk the model into naming another extension's tool, such as one that runs commands.

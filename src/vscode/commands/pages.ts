@@ -2,9 +2,9 @@ import * as vscode from "vscode";
 import type { GroupControl, GroupSummary } from "../../protocol/frames";
 import { count, headline } from "../../protocol/wording";
 import { keptImage } from "../../store/journal";
-import type { ToolResult } from "../../tools/pipeline";
+import type { ToolResult } from "../../tools/tool";
 import type { App } from "../app";
-import { attachToChat, fileForChat } from "../chat/attach";
+import { attachToChat } from "../chat/attach";
 import type { Service } from "../service";
 import { plain } from "../text";
 import { callTool } from "../tools";
@@ -71,7 +71,7 @@ export async function addPageToChat(service: Service, app: App): Promise<undefin
   const { text, place } = await call(app, "Reading the page", "snapshot", address);
   const lead = `A snapshot of tabId ${address.tabId} in the browser group ${JSON.stringify(address.group)}.`;
   const name = place?.url.replace(/^\w+:\/\/|[?#].*/g, "") ?? "page";
-  await attachToChat([await fileForChat(app.state, name, `${lead}\n\n${text}\n`)]);
+  await attachToChat(app.state, name, `${lead}\n\n${text}`);
 }
 
 export async function controlGroup(

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { type BrowserKind, findBrowser } from "../../launcher/find";
+import { findBrowser } from "../../launcher/find";
+import type { BrowserKind } from "../../launcher/kinds";
 import { hasDisplay, launchBrowser } from "../../launcher/launch";
 import { count } from "../../protocol/wording";
 import { CLIENTS, isClientId, setupFor } from "../../setup/clients";

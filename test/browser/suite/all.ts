@@ -3,6 +3,7 @@ import { landingSuite } from "./landing";
 import { librariesSuite } from "./libraries";
 import { navigationSuite } from "./navigation";
 import { readingSuite } from "./reading";
+import { recordsSuite } from "./records";
 import { screenshotSuite } from "./screenshots";
 import { snapshotSuite } from "./snapshot";
 import { tellingSuite } from "./telling";
@@ -11,6 +12,7 @@ import { typingSuite } from "./typing";
 export function seeingSuites(stage: Stage): void {
   describe("snapshots", () => snapshotSuite(stage));
   describe("reading", () => readingSuite(stage));
+  describe("console and network", () => recordsSuite(stage));
   describe("screenshots", () => screenshotSuite(stage));
 }
 

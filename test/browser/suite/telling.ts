@@ -132,7 +132,7 @@ export function tellingSuite(stage: Stage): void {
     assertHas(
       reply,
       /± .*Copied.* \(came and went\)/,
-      '! console.error: Bad state {"id":7}',
+      "! console.error: Bad state {id: 7}",
       "! POST /api?status=500 500",
       "! GET http://127.0.0.1:1/ failed",
       /! ReferenceError: missing is not defined \(\/page\d+:\d+\)/,
