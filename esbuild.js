@@ -3,7 +3,7 @@ const esbuild = require("esbuild");
 const { version } = require("./package.json");
 
 const BROWSERS = { chromium: "chrome125", firefox: "firefox147" };
-const PAGES = ["popup", "dashboard"];
+const PAGES = ["popup", "dashboard", "panel"];
 const shared = { bundle: true, minifySyntax: true, minifyWhitespace: true, logLevel: "warning", legalComments: "eof" };
 
 /** axe-core can build functions from text, which an extension's CSP forbids anyway and add-on review flags. */
@@ -46,12 +46,22 @@ async function buildBrowser(name, target) {
       target,
       minifyIdentifiers: true,
       plugins: [withoutEval],
+      loader: { ".css": "text" },
       // Takes away Preact's means of writing markup, which nothing here needs and add-on review flags.
       mangleProps: /^innerHTML$/,
-      define: name === "firefox" ? { "chrome.debugger": "undefined", "chrome.dom": "undefined" } : {},
+      define:
+        name === "firefox"
+          ? {
+              "chrome.debugger": "undefined",
+              "chrome.dom": "undefined",
+              "chrome.sidePanel": "undefined",
+              "chrome.contentSettings": "undefined",
+            }
+          : {},
       entryPoints: {
         background: "browser-extension/background/index.ts",
         audit: "browser-extension/audit/index.ts",
+        overlay: "browser-extension/overlay/index.tsx",
         page: "browser-extension/page/index.ts",
         "main-world": "browser-extension/page/main-world/index.ts",
         ...Object.fromEntries(PAGES.map((page) => [page, `browser-extension/ui/${page}.tsx`])),

@@ -57,8 +57,8 @@ const steps = {
     if (!onPath("firefox") && !onPath("firefox-esr")) installWithApt("Firefox", "firefox-esr");
   },
   display() {
-    if (process.platform === "linux" && !(onPath("Xvfb") && onPath("xdotool")))
-      installWithApt("a virtual display", "xvfb xauth xdotool");
+    if (process.platform === "linux" && !["Xvfb", "xdotool", "openbox"].every(onPath))
+      installWithApt("a virtual display", "--no-install-recommends xvfb xauth xdotool openbox");
   },
   vscode() {
     const command = `micromamba create -y -q -p "${join(CACHE, "code-server")}" -c conda-forge code-server`;

@@ -13,7 +13,7 @@ function Group({
   group: GroupSummary;
   agentId: string;
 }): JSX.Element {
-  const { name, owner, paused, pages, currentTab } = group;
+  const { name, owner, paused, isRecording, pages, currentTab } = group;
   const control = (action: GroupControl["action"], tabId?: number) => () =>
     send({ type: "control", browserId: browser.id, group: name, action, tabId });
   const isOurs = owner?.id === agentId;
@@ -22,7 +22,7 @@ function Group({
     <li>
       <div class="row group">
         <button class="label" data-row title={`Show ${name}`} onClick={control("show")}>
-          <Icon name={paused ? "debug-pause" : owner ? "agent" : "circle-large-outline"} />
+          <Icon name={paused ? "debug-pause" : isRecording ? "record" : owner ? "agent" : "circle-large-outline"} />
           <span class="name">{name}</span>
           <span class="note">{paused ? `paused, ${holder}` : holder}</span>
         </button>
@@ -35,6 +35,11 @@ function Group({
             icon={paused ? "debug-continue" : "debug-pause"}
             label={`${paused ? "Resume" : "Pause"} ${name}`}
             run={control(paused ? "resume" : "pause")}
+          />
+          <Action
+            icon={isRecording ? "debug-stop" : "record"}
+            label={`${isRecording ? "Stop recording" : "Record"} ${name}`}
+            run={control(isRecording ? "stopRecording" : "record")}
           />
           <Action icon="close-all" label={`Close ${name}`} run={control("close")} />
         </span>

@@ -1,15 +1,19 @@
 import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
 import { Timeline } from "./activity";
+import { Annotations, openAnnotations } from "./annotations";
 import { Browsers } from "./browsers";
 import { Gallery } from "./gallery/gallery";
 import { host, type Model, useModel } from "./host";
 import { Icon } from "./parts";
+import { Replays } from "./replays";
 
 const SECTIONS: { name: string; icon: string; show: (model: Model) => JSX.Element | undefined }[] = [
   { name: "Browsers", icon: "browser", show: ({ overview }) => overview && <Browsers overview={overview} /> },
   { name: "Activity", icon: "history", show: ({ activity }) => activity && <Timeline entries={activity} /> },
   { name: "Screenshots", icon: "file-media", show: (model) => <Gallery model={model} isWide={false} /> },
+  { name: "Annotations", icon: "comment", show: (model) => <Annotations model={model} /> },
+  { name: "Replays", icon: "play-circle", show: (model) => <Replays model={model} /> },
 ];
 
 function Sidebar({ model }: { model: Model }): JSX.Element {
@@ -39,7 +43,7 @@ function Sidebar({ model }: { model: Model }): JSX.Element {
             tabIndex={name === current ? 0 : -1}
             onClick={() => choose(name)}
           >
-            <Icon name={icon} />
+            <Icon name={name === "Annotations" && openAnnotations(model)?.length ? "comment-unresolved" : icon} />
             <span class="name">{name}</span>
           </button>
         ))}

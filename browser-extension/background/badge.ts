@@ -8,7 +8,7 @@ let shown = "";
 function badgeFor(state: UiState, isBusy: boolean): [text: string, colour: string, title: string] {
   const { link, stopped, questions, groups } = state;
   if (stopped) return ["off", COLOURS.alarm, "Agents are stopped."];
-  if (questions.length > 0) return ["ask", COLOURS.notice, "An agent is waiting for your answer."];
+  if (questions.length + state.asked.length > 0) return ["ask", COLOURS.notice, "An agent is waiting for your answer."];
   if (link.state === "error") return ["!", COLOURS.alarm, link.message];
   if (link.state === "unpaired") return ["?", COLOURS.calm, link.message];
   if (isBusy) return ["on", COLOURS.busy, "An agent is at work."];

@@ -6,6 +6,7 @@ import { IS_FIREFOX } from "./environment";
 import { TOP } from "./frames";
 import { groups } from "./groups";
 import { giveHeadStart } from "./head-start";
+import { inquiries } from "./human/inquiries";
 import { isRecentPopup, notePopup } from "./popups";
 import { recordGroups } from "./restore";
 import { titles } from "./titles";
@@ -42,6 +43,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
   );
   webNavigation.onCommitted.addListener(
     later(({ tabId, frameId, url, transitionQualifiers }) => {
+      if (frameId === TOP) inquiries.open.get(tabId)?.end("navigated");
       const tab = groups.tab(tabId);
       if (!tab) return;
       tab.frames.noteArrival(frameId, url);
@@ -69,7 +71,12 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
   }
   webNavigation.onCreatedNavigationTarget.addListener(later(({ sourceTabId, tabId }) => notePopup(sourceTabId, tabId)));
 
-  tabs.onRemoved.addListener(later((tabId) => groups.drop(tabId, "closed")));
+  tabs.onRemoved.addListener(
+    later((tabId) => {
+      inquiries.open.get(tabId)?.end("navigated");
+      groups.drop(tabId, "closed");
+    }),
+  );
   tabs.onUpdated.addListener(
     later(async (tabId, change, tab) => {
       if (change.discarded) groups.tab(tabId)?.noteCrash();

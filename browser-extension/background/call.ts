@@ -1,12 +1,13 @@
 import browser from "webextension-polyfill";
 import type { Address } from "../../src/protocol/commands";
 import { Failure } from "../../src/protocol/failure";
-import type { Agent, FrameOf, Reply } from "../../src/protocol/frames";
+import type { Agent, FrameOf, Place, Reply } from "../../src/protocol/frames";
 import { unlessAborted } from "../../src/protocol/timing";
 import { joinLines, quote } from "../../src/protocol/wording";
 import { consent, shownUrl } from "./consent";
 import { TOP } from "./frames";
 import { groups, pausedFailure } from "./groups";
+import { recorder } from "./human/recorder";
 import type { Group } from "./ownership";
 import { allowsDebug } from "./settings";
 import { AFTERGLOW_MS, crashed, dialogOpen, type Tab } from "./tab";
@@ -110,17 +111,27 @@ export class Call {
     tab.interrupt = (reason) => stopper.abort(reason);
     tab.drivenSince = Date.now();
     tab.drivenUntil = Infinity;
+    let urlBefore = "";
+    const placeNow = (): Place => ({ group: tab.group.name, tabId: tab.id, url: shownUrl(tab.group, tab.url ?? "") });
+    const record = (caption: string): void => {
+      const [{ recording }, { gestures }] = [tab.group, task];
+      if (recording && gestures.length > 0)
+        recorder.keep(tab, recording, { agent: this.agent.label, place: placeNow(), urlBefore, caption, gestures });
+    };
     try {
-      await task.guard(prepare(task, needs));
+      await task.guard(prepare(task, needs, this.keepsDetails));
+      urlBefore = shownUrl(tab.group, tab.url ?? "");
       const result = await work(task);
       const reply: TabReply = typeof result === "string" ? { text: result } : result;
-      const place = {
-        group: tab.group.name,
-        tabId: tab.id,
-        url: shownUrl(tab.group, tab.url ?? ""),
-        title: reply.title,
+      record(reply.text);
+      return {
+        ...reply,
+        text: joinLines(reply.text, ...tab.news.splice(0)),
+        place: { ...placeNow(), title: reply.title },
       };
-      return { ...reply, text: joinLines(reply.text, ...tab.news.splice(0)), place };
+    } catch (error) {
+      record(Failure.from(error).toString());
+      throw error;
     } finally {
       if (task.signal.aborted) for (const frame of tab.frames.live) frame.abort();
       stopper.abort(new Failure("cancelled", "the command has ended"));
@@ -134,7 +145,7 @@ export class Call {
   }
 }
 
-async function prepare(task: Task, { leavesPage }: Needs): Promise<void> {
+async function prepare(task: Task, { leavesPage }: Needs, keepsDetails: boolean): Promise<void> {
   const { tab } = task;
   if (tab.url === undefined) {
     const { url = "", discarded = false, status } = await browser.tabs.get(tab.id);
@@ -147,5 +158,5 @@ async function prepare(task: Task, { leavesPage }: Needs): Promise<void> {
     await task.until(() => tab.frames.journey(TOP).pending === undefined, task.remainingMs / 2);
   if (!leavesPage) await task.checkSite();
   // There is no page to attach to until it has been loaded again.
-  if (!tab.isCrashed) await Promise.all([tab.attach(task.call.keepsDetails), unhide(tab.id, tab.group)]);
+  if (!tab.isCrashed) await Promise.all([tab.attach(keepsDetails), unhide(tab.id, tab.group)]);
 }

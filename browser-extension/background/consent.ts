@@ -5,7 +5,7 @@ import { Failure } from "../../src/protocol/failure";
 import type { Question, SiteChoice } from "../../src/protocol/frames";
 import { randomHex } from "../../src/protocol/keys";
 import { Changes } from "../../src/protocol/timing";
-import { BLANK, isLoopback } from "../../src/protocol/urls";
+import { BLANK, isBlank, isLoopback } from "../../src/protocol/urls";
 import { clip } from "../../src/protocol/wording";
 import type { Group } from "./ownership";
 import { settings } from "./settings";
@@ -23,7 +23,7 @@ const stored = z.object({
 
 /** Nothing for a blank page, which shows no site. */
 function webUrlOf(address: string): URL | undefined {
-  if (address === "" || /^about:blank(?:#|$)/.test(address)) return undefined;
+  if (isBlank(address)) return undefined;
   const text = address.replace(/^blob:(?=http)/, "");
   if (/^https?:/.test(text)) return new URL(text);
   throw new Failure(

@@ -1,5 +1,6 @@
 import browser from "webextension-polyfill";
 import type { Agent, GroupControl } from "../../src/protocol/frames";
+import { randomHex } from "../../src/protocol/keys";
 import { consent } from "./consent";
 import { groups } from "./groups";
 import type { Group } from "./ownership";
@@ -22,6 +23,8 @@ export async function control({ action, group: name, tabId }: GroupControl, agen
   else if (action === "take" && agent) handOver(group, agent);
   else if (action === "release") groups.ownership.release(group);
   else if (action === "pause" || action === "resume") groups.setPaused(group, action === "pause");
+  else if (action === "record") group.recording ??= randomHex(8);
+  else if (action === "stopRecording") group.recording = undefined;
   else if (action === "close") await browser.tabs.remove(tabId ?? group.tabIds);
   await groups.commit();
 }

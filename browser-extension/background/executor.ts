@@ -3,8 +3,8 @@ import { debugParams } from "../../src/protocol/debug-commands";
 import { Failure } from "../../src/protocol/failure";
 import type { Agent, FrameOf, Outcome, Reply } from "../../src/protocol/frames";
 import { unlessAborted, within } from "../../src/protocol/timing";
-import { clip, quote } from "../../src/protocol/wording";
-import { maskUrls, maskValues } from "../../src/protocol/secrets";
+import { quote } from "../../src/protocol/wording";
+import { maskAll } from "../../src/protocol/secrets";
 import { Call } from "./call";
 import { batch } from "./commands/batch";
 import { handlers } from "./commands/index";
@@ -45,24 +45,15 @@ function secretsOf(call: Call): string[] {
   return [...new Set([...call.touched, ...own])].flatMap((tab) => [...tab.secrets]);
 }
 
-function mapStrings(data: unknown, change: (text: string) => string): unknown {
-  return data === undefined
-    ? data
-    : JSON.parse(JSON.stringify(data, (_, value: unknown) => (typeof value === "string" ? change(value) : value)));
-}
-
 async function run(call: Call, { method, params }: FrameOf<"command">): Promise<Outcome> {
-  let secrets: string[] | undefined;
-  const masked = (text: string): string =>
-    call.revealsSecrets ? text : maskUrls(maskValues(text, (secrets ??= secretsOf(call))));
+  const masked = <T>(value: T): T => (call.revealsSecrets ? value : maskAll(value, secretsOf(call)));
   const giveUp = new AbortController();
   call.signal.addEventListener("abort", () => setTimeout(() => giveUp.abort(call.signal.reason), WIND_DOWN_MS));
   try {
     if (settings.stopped) throw stopped();
     await restoreGroups();
     const { text, images, place, data } = await unlessAborted(giveUp.signal, perform(method, params, call));
-    const shown = place && { ...place, url: masked(place.url), title: place.title && masked(clip(place.title, 200)) };
-    return { reply: { text: masked(text), images, place: shown, data: mapStrings(data, masked) } };
+    return { reply: { ...masked({ text, place, data }), images } };
   } catch (error) {
     const { code, message } = Failure.from(error);
     return { error: { code, message: masked(message) } };

@@ -1,7 +1,7 @@
 import browser from "webextension-polyfill";
 import { randomHex } from "../../src/protocol/keys";
 import { Changes, within } from "../../src/protocol/timing";
-import { BLANK } from "../../src/protocol/urls";
+import { isBlank } from "../../src/protocol/urls";
 import { ENGINE_FILE, IS_FIREFOX, MAIN_WORLD_FILE } from "./environment";
 import { type Ledger, PageFrame, PageGone } from "./page-frame";
 
@@ -67,7 +67,7 @@ export class Frames {
   }
 
   noteStart(frameId: number, url: string): void {
-    if (this.isNew && url === BLANK) return;
+    if (this.isNew && isBlank(url)) return;
     this.hasChildren ||= frameId !== TOP;
     Object.assign(this.journey(frameId), { pending: url, startedAt: Date.now() });
     this.changes.notify();
@@ -93,14 +93,14 @@ export class Frames {
     if (url === this.refusedUrl) return void (this.refusedUrl = undefined);
     const journey = this.journey(frameId);
     // Stopping a page that has already arrived is reported in the same way.
-    if (journey.pending !== undefined && url !== BLANK && (url === journey.pending || url !== journey.url)) {
+    if (journey.pending !== undefined && !isBlank(url) && (url === journey.pending || url !== journey.url)) {
       Object.assign(journey, { abandoned: { url: journey.pending, at: Date.now() }, pending: undefined });
     }
     this.changes.notify();
   }
 
   noteArrival(frameId: number, url: string, error?: string): void {
-    if (this.isNew && url === BLANK) return;
+    if (this.isNew && isBlank(url)) return;
     // Firefox reports a failed load twice, as an error and as an arrival, and the second can come after the next start.
     const last = this.journey(frameId);
     if (last.error !== undefined && url === last.url && last.pending !== url) return;

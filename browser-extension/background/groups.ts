@@ -77,12 +77,13 @@ class Groups {
   }
 
   summaries(): GroupSummary[] {
-    return this.ownership.groups.map(({ name, owner, defaultOf, tabIds, currentTab, paused = false }) => ({
+    return this.ownership.groups.map(({ name, owner, defaultOf, tabIds, currentTab, paused = false, recording }) => ({
       name,
       defaultOf,
       tabIds,
       currentTab,
       paused,
+      isRecording: recording !== undefined,
       pages: tabIds.map((tabId) => titles.of(tabId)),
       owner: owner && { id: owner.id, label: owner.label },
     }));

@@ -34,8 +34,10 @@ export class Link {
     private readonly receive: (frame: Frame) => void,
   ) {}
 
-  send(frame: Frame): void {
+  /** Gives `false` if there is no link. */
+  send(frame: Frame): boolean {
     this.channel?.send(frame);
+    return this.channel !== undefined;
   }
 
   get isWanted(): boolean {

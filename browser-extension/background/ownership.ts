@@ -19,6 +19,8 @@ export interface Group {
   /** The sites that the user has allowed for as long as the group has this owner. */
   grants: string[];
   paused?: boolean | undefined;
+  /** The id of the replay that its actions are going into. */
+  recording?: string | undefined;
   /** Shared by the group's tabs, so that a ref from one means nothing in another. */
   nextRef: number;
 }
@@ -27,6 +29,10 @@ export interface Group {
 export const GRACE_MS = 3000;
 /** An owner that has made no call for this long can lose its groups to another agent. */
 export const LEASE_MS = 15 * 60_000;
+
+export function blankGroup(name: string, owner: Agent | null, now: number): Group {
+  return { name, owner, defaultOf: null, tabIds: [], grants: [], usedAt: now, nextRef: 1 };
+}
 
 /** Who owns which group. It touches no browser API, and takes the time as an argument. */
 export class Ownership {
@@ -74,7 +80,7 @@ export class Ownership {
     let unique = base;
     for (let number = 2; this.named(unique); number++) unique = `${base} ${number}`;
     const defaultOf = name === undefined ? (agent?.id ?? null) : null;
-    const group = { name: unique, owner: agent, defaultOf, tabIds: [], grants: [], usedAt: now, nextRef: 1 };
+    const group = { ...blankGroup(unique, agent, now), defaultOf };
     this.groups.push(group);
     return group;
   }

@@ -14,6 +14,7 @@ import type { Dialog, Driver, DriverEvents, Viewport } from "./drivers/driver";
 import { followWebRequests } from "./drivers/web-requests";
 import { HEADLESS_VIEWPORT, IS_FIREFOX } from "./environment";
 import { Frames, TOP } from "./frames";
+import { inquiries } from "./human/inquiries";
 import type { Group } from "./ownership";
 import type { PageFrame } from "./page-frame";
 import { ConsoleLog } from "./records/console";
@@ -144,6 +145,8 @@ export class Tab {
 
   /** Gives the tab back: no debugger, no banner, no ports. */
   async detach(): Promise<void> {
+    const inquiry = inquiries.open.get(this.id);
+    if (inquiry?.agentId) inquiry.end("cancelled");
     await this.attaching?.catch(() => {});
     this.frames.disconnect();
     this.stopWebRequests?.();

@@ -1,6 +1,7 @@
 import { Failure, messageOf } from "../../src/protocol/failure";
+import type { Gesture } from "../../src/protocol/records";
 import { sleep, unlessAborted, within } from "../../src/protocol/timing";
-import { BLANK } from "../../src/protocol/urls";
+import { isBlank } from "../../src/protocol/urls";
 import { quote } from "../../src/protocol/wording";
 import type { DialogPolicy } from "../shared/main-world";
 import type { PageApi, PageMethod } from "../shared/page-api";
@@ -30,8 +31,11 @@ export function loadFailure(url: string | undefined, error: string): Failure {
 
 /** One command's work on one tab. Once it is stopped, nothing more reaches the page through it. */
 export class Task {
+  /** What was done, in the terms of a test. It is kept if the group is being recorded. */
+  readonly gestures: Gesture[] = [];
+
   constructor(
-    readonly call: Call,
+    private readonly call: Pick<Call, "deadline" | "checkSite">,
     readonly tab: Tab,
     readonly signal: AbortSignal,
   ) {}
@@ -107,7 +111,7 @@ export class Task {
   }
 
   get isBlank(): boolean {
-    return this.tab.url === BLANK || this.tab.url === "";
+    return isBlank(this.tab.url);
   }
 
   async top(patienceMs = ERROR_PAGE_MS): Promise<PageFrame> {

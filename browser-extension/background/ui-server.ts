@@ -1,4 +1,5 @@
 import browser from "webextension-polyfill";
+import { messageOf } from "../../src/protocol/failure";
 import type { SiteChoice } from "../../src/protocol/frames";
 import { type FromUi, fromUi, type Snap, type ToUi, type UiState } from "../shared/ui-api";
 import { UI_PORTS } from "../shared/ui-port";
@@ -8,9 +9,13 @@ import { control, shareActiveTab } from "./controls";
 import { hasDebugger } from "./drivers/debugger-session";
 import { setStopped } from "./executor";
 import { groups } from "./groups";
+import { inquiries } from "./human/inquiries";
+import { outbox } from "./human/outbox";
+import { annotate } from "./human/picking";
 import type { Link } from "./link";
 import { recent } from "./recent";
 import { defaultLabel, savePairing, saveSettings, settings } from "./settings";
+import { bringForward } from "./windows";
 
 type Port = browser.Runtime.Port;
 
@@ -32,6 +37,13 @@ function describe(link: Link): UiState {
     questions: consent.openQuestions,
     sites: [...sites].map(([site, choice]) => ({ site, choice })),
     allowAll: consent.allowAll,
+    asked: inquiries.ofAgents.map(({ id, shown: { ask }, panel }) => ({
+      id,
+      asker: ask.asker,
+      prompt: ask.prompt,
+      isInPanel: panel !== undefined,
+    })),
+    undeliveredNotes: outbox.size,
   };
 }
 
@@ -45,6 +57,7 @@ export class UiServer {
     loaded: Promise<unknown>,
     private readonly announce: () => void,
   ) {
+    inquiries.isPanelOpen = () => [...this.ports.keys()].some(({ name }) => name === UI_PORTS.panel);
     browser.runtime.onConnect.addListener((port) => {
       // A content script runs in a page's process, and so may not speak for the user.
       if (!Object.values(UI_PORTS).includes(port.name) || !port.sender?.url?.startsWith(browser.runtime.getURL("")))
@@ -61,6 +74,12 @@ export class UiServer {
     showBadge(state, recent.isBusy);
     for (const [port, sent] of this.ports) {
       this.post(port, { type: "state", state });
+      const { id, shown, panel } = inquiries.inPanel ?? {};
+      if (port.name === UI_PORTS.panel)
+        this.post(port, {
+          type: "inquiry",
+          inquiry: id && shown ? { id, shown, backdrop: panel?.backdrop } : undefined,
+        });
       if (port.name !== UI_PORTS.dashboard) continue;
       this.post(port, { type: "deeds", deeds: recent.deeds });
       if (sent !== recent.snaps) this.post(port, { type: "snaps", snaps: recent.snaps });
@@ -74,7 +93,11 @@ export class UiServer {
 
   private async handle(message: FromUi, port: Port): Promise<void> {
     const { link } = this;
-    if (message.type === "pair") this.post(port, { type: "paired", problem: await link.pair(message.token) });
+    if (message.type === "surface") return inquiries.withId(message.id)?.receive(message.message);
+    if (message.type === "reveal") await bringForward(inquiries.withId(message.id)?.tabId ?? -1);
+    else if (message.type === "annotate")
+      this.post(port, { type: "annotating", problem: await annotate().then(() => undefined, messageOf) });
+    else if (message.type === "pair") this.post(port, { type: "paired", problem: await link.pair(message.token) });
     else if (message.type === "connect") link.setWanted(message.connected);
     else if (message.type === "prefer") {
       // Turning auto-connect off is about the next start, and leaves the link as it is.

@@ -6,6 +6,9 @@ import { HEADLESS_VIEWPORT, IS_FIREFOX } from "./environment";
 import type { Group } from "./ownership";
 import { settings } from "./settings";
 
+/** On a plain blank page Firefox puts the keyboard in the address bar, where the answer to a question would then go. */
+const FIRST_PAGE = IS_FIREFOX ? `${BLANK}#` : BLANK;
+
 /**
  * Firefox gives a hidden tab no frames and slow timers, and nothing can talk it out of that. So there each group gets
  * a window of its own behind the user's, in which the tab being driven is the active one.
@@ -24,7 +27,7 @@ async function tabInNewWindow(): Promise<browser.Tabs.Tab | undefined> {
     tabs: [tab] = [],
     width = 0,
     height = 0,
-  } = await browser.windows.create({ url: BLANK, focused: false });
+  } = await browser.windows.create({ url: FIRST_PAGE, focused: false });
   if (windowId === undefined || tab?.id === undefined) return undefined;
   if (!settings.pairing?.headless) await attention.giveBack(tab.id, since);
   else if (tab.width && tab.height) {
@@ -43,7 +46,7 @@ export async function createBlankTab(group: Group): Promise<number> {
   const tab =
     windowId === undefined
       ? await tabInNewWindow()
-      : await browser.tabs.create({ url: BLANK, windowId, active: false });
+      : await browser.tabs.create({ url: FIRST_PAGE, windowId, active: false });
   if (tab?.id === undefined) throw new Failure("internal", "the browser made no tab");
   return tab.id;
 }

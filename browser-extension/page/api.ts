@@ -16,11 +16,13 @@ import { greetParent, handleOfGreeter } from "./frames";
 import { boxesOutOfFrame, controlBoxes, frameAt, frameBoxes, info, reveal, secretBoxes } from "./geometry";
 import { matchesOf } from "./locate";
 import { takeLogs } from "./logs";
+import { controlsWithin, outlineAt, sight } from "./picking";
 import { audit } from "./read/audit";
 import { inspect, query } from "./read/inspect";
 import { openView, outlineAfter, readView } from "./read/views";
 import { hasRef } from "./refs";
 import { addScript, awaitScript, fetchSource } from "./scripts";
+import { frameSelector, trace } from "./selectors";
 import { nextFrame } from "./time";
 
 export const api: PageApi = {
@@ -73,6 +75,11 @@ export const api: PageApi = {
   awaitParsed,
   awaitLoad,
   endLoad: end,
+  outlineAt,
+  sight,
+  controlsWithin,
+  trace,
+  frameSelector,
   takeLogs,
   isLate: () => ask("isLate") !== false,
   transferSizes: () =>

@@ -16,7 +16,8 @@ export function forgetRootless(): void {
 }
 
 export function shadowRootOf(element: Element, tag = element.localName): ShadowRoot | null {
-  if ((!HOSTS.has(tag) && !tag.includes("-")) || rootless.has(element)) return null;
+  if ((!HOSTS.has(tag) && !tag.includes("-")) || rootless.has(element) || element === globalThis.tabwireOverlay)
+    return null;
   const root = element.shadowRoot ?? closedRootOf(element);
   if (!root && HOSTS.has(tag)) rootless.add(element);
   return root;
@@ -85,7 +86,13 @@ function descend(start: Element | null, step: (root: ShadowRoot) => Element | nu
 }
 
 export function elementAt(x: number, y: number): Element | undefined {
-  return descend(document.elementFromPoint(x, y), (root) => root.elementFromPoint(x, y));
+  const hitIn = (root: Document | ShadowRoot): Element | null => {
+    const hit = root.elementFromPoint(x, y);
+    return hit === globalThis.tabwireOverlay
+      ? (root.elementsFromPoint(x, y).find((under) => under !== hit) ?? null)
+      : hit;
+  };
+  return descend(hitIn(document), hitIn);
 }
 
 export function focusedElement(): Element | undefined {

@@ -12,7 +12,7 @@ import { noteCookies, takeSecretValues, watchPasswordFields } from "./secrets";
 import { borrowTimer } from "./time";
 
 /** The calls that carry page content out. */
-const TELLING = new Set(["openView", "report", "endLoad", "query", "inspect", "takeLogs", "awaitScript"]);
+const TELLING = new Set(["openView", "report", "endLoad", "query", "inspect", "takeLogs", "awaitScript", "sight"]);
 
 function serve(port: chrome.runtime.Port): void {
   const closing = new AbortController();

@@ -40,7 +40,9 @@ export function addScript(source: string): Promise<void> {
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript;charset=utf-8" }));
   return new Promise<void>((resolve, reject) => {
     script.addEventListener("load", () => resolve());
-    script.addEventListener("error", () => reject(new Failure("unsupported", "this page lets no script be added; use a Chromium tab")));
+    script.addEventListener("error", () =>
+      reject(new Failure("unsupported", "this page lets no script be added; use a Chromium tab")),
+    );
     script.setAttribute("src", url);
     document.documentElement.append(script);
     script.remove();

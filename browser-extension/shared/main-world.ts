@@ -1,4 +1,5 @@
 import type { UploadFile } from "../../src/protocol/commands";
+import type { Source } from "../../src/protocol/records";
 
 /** The contract between the page engine and the module in the page's own world. They talk through DOM events. */
 
@@ -74,6 +75,12 @@ export interface ScriptEnding {
   threw?: boolean;
 }
 
+/** Where an element may have been written: a place, or a stack to find it in. */
+export interface Origin {
+  source?: Source;
+  stack?: string;
+}
+
 export interface Coordinates {
   latitude: number;
   longitude: number;
@@ -111,6 +118,7 @@ export interface MainWorld {
   /** Whether the page's first scripts ran before this module did. */
   isLate(): boolean;
   takeLogs(): LogBatch;
+  originsOfSubject(): Origin[];
   expectScript(nonce: string): void;
   pretendLocation(coordinates: Coordinates | null): void;
   giveFiles(files: UploadFile[]): void;

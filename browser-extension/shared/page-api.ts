@@ -1,9 +1,10 @@
 import type { UploadFile } from "../../src/protocol/commands";
 import type { FailureData } from "../../src/protocol/failure";
+import type { Trace } from "../../src/protocol/records";
 import type { Vital } from "./audit";
 import type { Box, Point, PointerStep } from "./input";
 import type { Keystroke } from "./keys";
-import type { Aftermath, DialogPolicy, LogBatch, ScriptEnding } from "./main-world";
+import type { Aftermath, DialogPolicy, LogBatch, Origin, ScriptEnding } from "./main-world";
 
 /** The contract between the background and the page engine, which runs once in each frame of a controlled tab. */
 
@@ -142,6 +143,16 @@ export interface ScrollRequest {
   to?: "top" | "bottom" | "left" | "right" | undefined;
 }
 
+/** An element that the user has pointed at. */
+export interface Sighting {
+  label: string;
+  selector: string;
+  text: string;
+  box: Box;
+  styles: Record<string, string>;
+  origins: Origin[];
+}
+
 export interface PageApi {
   info(): PageInfo;
   hasRef(ref: string): boolean;
@@ -190,7 +201,7 @@ export interface PageApi {
     hasPressed: boolean,
   ): { ref?: string; label: string; selected: boolean; options: string[] };
   findRadio(wanted: string): string;
-  fileInput(locator: Locator): { name: string; multiple: boolean } | null;
+  fileInput(locator: Locator): { name: string; selector: string; multiple: boolean } | null;
   chooser(): { multiple: boolean } | null;
   /** Drops files on the subject. Returns `false` if it does not take drops. */
   dropFiles(files: UploadFile[]): boolean;
@@ -206,6 +217,12 @@ export interface PageApi {
   awaitParsed(ms: number): Promise<boolean>;
   awaitLoad(dialogs: DialogPolicy | undefined, capMs: number): Promise<Settled>;
   endLoad(): Aftermath;
+
+  outlineAt(point: Point): { box: Box; label: string };
+  sight(place: Point | Box, withRef: boolean): Sighting;
+  controlsWithin(area: Box | undefined): { label: string; selector: string; box: Box }[];
+  trace(): Omit<Trace, "frames">;
+  frameSelector(handle: number): string;
 
   takeLogs(): LogBatch;
   isLate(): boolean;

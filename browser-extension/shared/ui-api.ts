@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { groupControl, type GroupSummary, type Question, type SiteChoice, siteChoice } from "../../src/protocol/frames";
+import type { Backdrop, FromSurface, Shown } from "./asking";
 
 /** The contract between the background and the extension's own pages. */
 
@@ -29,6 +30,9 @@ export interface UiState extends Preferences {
   sites: { site: string; choice: SiteChoice }[];
   allowAll: boolean;
   groups: GroupSummary[];
+  /** Agents' questions that wait on a page or in the side panel. */
+  asked: { id: string; asker: string; prompt: string; isInPanel: boolean }[];
+  undeliveredNotes: number;
 }
 
 export interface Deed {
@@ -51,6 +55,8 @@ export interface Snap {
 export type ToUi =
   | { type: "state"; state: UiState }
   | { type: "paired"; problem: string | undefined }
+  | { type: "inquiry"; inquiry: { id: string; shown: Shown; backdrop: Backdrop | undefined } | undefined }
+  | { type: "annotating"; problem: string | undefined }
   | { type: "deeds"; deeds: Deed[] }
   | { type: "snaps"; snaps: Snap[] };
 
@@ -64,6 +70,9 @@ export const fromUi = z.discriminatedUnion("type", [
   z.object({ type: z.literal("answer"), questionId: z.string(), choice: siteChoice }),
   z.object({ type: z.literal("forget"), site: z.string() }),
   z.object({ type: z.literal("allowAll"), allowAll: z.boolean() }),
+  z.object({ type: z.literal("annotate") }),
+  z.object({ type: z.literal("reveal"), id: z.string() }),
+  z.object({ type: z.literal("surface"), id: z.string(), message: z.custom<FromSurface>() }),
   z.object({ type: z.literal("share"), group: z.string().optional() }),
 ]);
 export type FromUi = z.infer<typeof fromUi>;

@@ -3,9 +3,9 @@ import type { GroupSummary } from "../../src/protocol/frames";
 import { count } from "../../src/protocol/wording";
 import { send } from "./port";
 
-function Group({ group: { name, owner, tabIds, paused } }: { group: GroupSummary }): JSX.Element {
+function Group({ group: { name, owner, tabIds, paused, isRecording } }: { group: GroupSummary }): JSX.Element {
   return (
-    <li class="row">
+    <li class="row group">
       <div class="grow">
         <button class="link" title="Show" onClick={() => send({ type: "control", action: "show", group: name })}>
           {name}
@@ -14,6 +14,12 @@ function Group({ group: { name, owner, tabIds, paused } }: { group: GroupSummary
           {count(tabIds.length, "tab")}, {paused ? "paused" : owner ? `used by ${owner.label}` : "free"}
         </p>
       </div>
+      <button
+        aria-label={`${isRecording ? "Stop recording" : "Record"} ${name}`}
+        onClick={() => send({ type: "control", action: isRecording ? "stopRecording" : "record", group: name })}
+      >
+        {isRecording ? "Stop recording" : "Record"}
+      </button>
       <button aria-label={`Add tab to ${name}`} onClick={() => send({ type: "share", group: name })}>
         Add tab
       </button>

@@ -2,6 +2,7 @@ import { type JSX, render } from "preact";
 import { UI_PORTS } from "../shared/ui-port";
 import { Header, PairingForm } from "./connection";
 import { Groups } from "./groups";
+import { Annotate, Asked } from "./human";
 import { useBackground } from "./port";
 import { Sites } from "./sites";
 
@@ -13,7 +14,13 @@ function Popup(): JSX.Element | null {
   return (
     <main class="popup">
       <Header state={state} />
+      <Asked asked={state.asked} />
       {needsToken ? <PairingForm problem={heard.paired?.problem} /> : <Groups groups={state.groups} />}
+      <Annotate
+        problem={heard.annotating?.problem}
+        isStarted={heard.annotating !== undefined}
+        undelivered={state.undeliveredNotes}
+      />
       <details>
         <summary>Sites</summary>
         <Sites sites={state.sites} allowAll={state.allowAll} />

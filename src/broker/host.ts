@@ -4,10 +4,13 @@ import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { Channel } from "../protocol/channel";
 import { hasCode, messageOf } from "../protocol/failure";
+import type { EventOf } from "../protocol/frames";
 import { limits } from "../protocol/limits";
 import { editorOrigins } from "../store/editors";
 import type { StateFolder } from "../store/folder";
+import { Inbox } from "../store/inbox";
 import { loadKeys } from "../store/keys";
+import { Replays } from "../store/replays";
 import { Admission } from "./admission";
 import { refusalOf, sameSecret } from "./guards";
 import { Router } from "./router";
@@ -33,6 +36,7 @@ export class Host {
   private readonly admission: Admission;
   /** Loaded for the first request: it is the larger part of starting up, and most hosts never need it. */
   private mcp: Promise<McpEndpoint> | undefined;
+  private storing = Promise.resolve();
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: limits.frameBytes });
   private readonly server = createServer((request, response) => {
     this.serve(request, response).catch((error: unknown) => {
@@ -49,6 +53,11 @@ export class Host {
     this.admission.onBrowserRefused = (reason) => this.router.noteRefusal(reason);
     this.router.onKeysChanged = () =>
       this.admission.dropRevoked().catch((error: unknown) => venue.state.log(messageOf(error)));
+    this.router.onDelivery = (event, sender) => {
+      this.storing = this.storing
+        .then(() => this.store(event, sender))
+        .catch((error: unknown) => venue.state.log(messageOf(error)));
+    };
     this.server.on("upgrade", (request, stream, head) => {
       stream.on("error", () => stream.destroy());
       if (refusalOf(request, venue.port)) stream.end("HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n");
@@ -76,7 +85,17 @@ export class Host {
     this.server.close();
     this.server.closeAllConnections();
     for (const socket of this.sockets.clients) socket.close();
+    await this.storing;
     await (await this.mcp)?.close();
+  }
+
+  /** A browser cannot write to the state folder, so its host does that for it. */
+  private async store(event: EventOf, sender: Channel): Promise<void> {
+    const { state } = this.venue;
+    if (event.name === "step") await new Replays(state).receive(event.id, event.record, event.image);
+    if (event.name !== "annotation") return;
+    await new Inbox(state).receive(event.id, event.record, event.image);
+    sender.send({ type: "event", event: { name: "delivered", id: event.id } });
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {

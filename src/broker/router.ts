@@ -1,6 +1,6 @@
 import { version } from "../../package.json";
 import type { Channel } from "../protocol/channel";
-import type { Agent, BrowserEntry, Frame, Rejection } from "../protocol/frames";
+import type { Agent, BrowserEntry, EventOf, Frame, Rejection } from "../protocol/frames";
 import { randomHex } from "../protocol/keys";
 import type { Peer } from "./admission";
 
@@ -9,6 +9,7 @@ type Browser = Extract<Peer, { role: "browser" }> & { channel: Channel; link: st
 /** Passes frames between authenticated peers. It knows only who is connected, so a new host needs no hand-over. */
 export class Router {
   editorOrigins: string[] = [];
+  onDelivery: (event: EventOf, sender: Channel) => void = () => {};
   private usedAt = Date.now();
   onKeysChanged: () => Promise<void> = async () => {};
   private refused: { reason: Rejection; at: number } | undefined;
@@ -41,7 +42,9 @@ export class Router {
       } else if (frame.type === "event" && frame.event.name === "state") {
         browser.state = frame.event.state;
         this.publishDirectory();
-      }
+      } else if (frame.type === "event" && frame.event.name === "picked") {
+        for (const [channel, agent] of this.clients) if (!agent) channel.send(frame);
+      } else if (frame.type === "event") this.onDelivery(frame.event, browser.channel);
     });
     void browser.channel.closed.then(() => {
       if (this.browsers.get(browser.id) === browser) this.browsers.delete(browser.id);
@@ -77,7 +80,7 @@ export class Router {
   private fromUser(channel: Channel, frame: Frame): void {
     if (frame.type !== "event") return;
     const { name } = frame.event;
-    if (frame.event.name === "control") this.browsers.get(frame.event.browserId)?.channel.send(frame);
+    if ("browserId" in frame.event) this.browsers.get(frame.event.browserId)?.channel.send(frame);
     else if (name === "keys") void this.onKeysChanged().then(() => channel.send(frame));
     else if (name === "answer" || name === "stop")
       for (const browser of this.browsers.values()) browser.channel.send(frame);
@@ -94,7 +97,7 @@ export class Router {
       const agent = this.clients.get(channel);
       const browsers = this.visibleTo(agent).map(({ id, link, state, privateTo }): BrowserEntry => ({
         ...state,
-        ...(agent && { questions: [], groups: state.groups.map((group) => ({ ...group, pages: [] })) }),
+        ...(agent && { questions: [], polls: [], groups: state.groups.map((group) => ({ ...group, pages: [] })) }),
         id,
         link,
         private: privateTo !== undefined,

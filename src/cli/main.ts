@@ -3,7 +3,7 @@ import { version } from "../../package.json";
 import { BROWSER_KINDS } from "../launcher/kinds";
 import { Failure } from "../protocol/failure";
 import { journalWritten } from "../store/journal";
-import { EXIT, log } from "./terminal";
+import { currentVenue, EXIT, log, print } from "./terminal";
 import { addToolCommands } from "./tools";
 
 // These load only when they are run, which keeps a tool's command quick to start.
@@ -37,6 +37,14 @@ program
   .addArgument(new Argument("<browser>").choices(BROWSER_KINDS))
   .option("--headless", "give the browser no window")
   .action(async (kind, options) => (await hosting()).launch(kind, options));
+
+program
+  .command("replay")
+  .description("print the latest recording as an HTML replay or a Playwright test")
+  .addArgument(new Argument("<format>").choices(["html", "test"]))
+  .action(async (format) =>
+    print((await (await import("../replay/export")).exportReplay(currentVenue().state, format)).text),
+  );
 
 program.commandsGroup("Setting up:");
 program

@@ -4,7 +4,7 @@ import { debugParams } from "./debug-commands";
 import { limits } from "./limits";
 
 const fieldValue = z.union([text, z.number(), z.boolean(), z.array(text)]);
-const file = z.object({ name: z.string(), mimeType: z.string(), base64: z.string() });
+const file = z.object({ path: z.string(), name: z.string(), mimeType: z.string(), base64: z.string() });
 
 /** What the browser can be asked to do. A tool's input is its command's parameters unless the tool says otherwise. */
 export const commandParams = {
@@ -130,6 +130,13 @@ export const commandParams = {
       .array(z.object({ method: z.string(), params: z.record(z.string(), z.unknown()) }))
       .min(1)
       .max(limits.batchSteps),
+    ...tab,
+  }),
+  request_feedback: z.strictObject({
+    mode: lowerCase(["confirm", "choose", "point", "element", "region", "comment"]).optional(),
+    prompt: z.string().trim().min(1).max(2000).optional(),
+    options: z.array(z.string().trim().min(1).max(200)).min(1).max(20).optional(),
+    timeoutMs: z.int().min(1).max(limits.waitMs).optional(),
     ...tab,
   }),
   ...debugParams,

@@ -19,6 +19,7 @@ export const errorCode = z.enum([
   "file_error",
   "owned",
   "paused",
+  "awaiting_user",
   "stopped",
   "no_tab",
   "tab_closed",

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { errorCode } from "./errors";
+import { annotation, picked, place, step } from "./records";
 
 // Extension pages forbid `eval`, which zod would otherwise try.
 z.config({ jitless: true });
@@ -23,11 +24,14 @@ const groupSummary = z.object({
   tabIds: z.array(z.int()),
   currentTab: z.int().optional(),
   paused: z.boolean(),
+  isRecording: z.boolean(),
   /** Only the user's role is shown these. */
   pages: z.array(z.object({ tabId: z.int(), title: z.string(), url: z.string() })),
 });
 export const siteChoice = z.enum(["once", "always", "never"]);
 const question = z.object({ id, site: z.string(), agent: label });
+/** An agent's question that has a fixed set of answers, and so can be answered away from the page. */
+const poll = z.object({ id, agent: label, prompt: z.string(), options: z.array(z.string()) });
 const browserState = z.object({
   label,
   product: label,
@@ -39,6 +43,7 @@ const browserState = z.object({
   stopped: z.boolean(),
   /** Only the user's role is shown these. */
   questions: z.array(question),
+  polls: z.array(poll),
 });
 const browserEntry = browserState.extend({
   id,
@@ -48,8 +53,6 @@ const browserEntry = browserState.extend({
 });
 
 const image = z.object({ mimeType: z.enum(["image/png", "image/jpeg"]), base64: z.string() });
-/** The page that a call ended on. */
-export const place = z.object({ group: label, tabId: z.int(), url: z.string(), title: z.string().optional() });
 const reply = z.object({
   text: z.string(),
   images: z.array(image).optional(),
@@ -60,11 +63,13 @@ const reply = z.object({
 
 /** What the user can do to a group, or to one of its tabs. */
 export const groupControl = z.object({
-  action: z.enum(["show", "take", "release", "pause", "resume", "close"]),
+  action: z.enum(["show", "take", "release", "pause", "resume", "close", "record", "stopRecording"]),
   group: label,
   tabId: z.int().optional(),
 });
 const outcome = z.union([z.object({ reply }), z.object({ error: z.object({ code: errorCode, message: z.string() }) })]);
+
+export const parcel = z.object({ id, record: annotation, image: image.optional() });
 
 const rejection = z.enum([
   "update_client",
@@ -89,10 +94,17 @@ const event = z.discriminatedUnion("name", [
     refused: z.object({ reason: rejection, at: z.number() }).optional(),
   }),
   z.object({ name: z.literal("presence"), agentIds: z.array(id), editorOrigins: z.array(z.string()) }),
+  parcel.extend({ name: z.literal("annotation") }),
+  z.object({ name: z.literal("delivered"), id }),
+  z.object({ name: z.literal("step"), id, record: step, image: image.optional() }),
+  z.object({ name: z.literal("picked"), requestId: id, picked: picked.optional(), problem: z.string().optional() }),
   // The rest come only from the user's role.
   z.object({ name: z.literal("answer"), questionId: id, choice: siteChoice }),
   z.object({ name: z.literal("stop"), stopped: z.boolean() }),
   z.object({ name: z.literal("keys") }),
+  /** With no index, the question is skipped. */
+  z.object({ name: z.literal("vote"), browserId: id, pollId: id, index: z.int().optional() }),
+  z.object({ name: z.literal("pick"), browserId: id, requestId: id, purpose: z.enum(["annotate", "source", "none"]) }),
   groupControl.extend({ name: z.literal("control"), browserId: id, agent }),
 ]);
 
@@ -145,6 +157,7 @@ export type SiteChoice = z.infer<typeof siteChoice>;
 export type GroupControl = z.infer<typeof groupControl>;
 export type Place = z.infer<typeof place>;
 export type EventOf<N extends string = string> = Extract<z.infer<typeof event>, { name: N }>;
+export type Poll = z.infer<typeof poll>;
 export type Image = z.infer<typeof image>;
 export type Reply = z.infer<typeof reply>;
 export type Outcome = z.infer<typeof outcome>;

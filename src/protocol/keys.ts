@@ -43,3 +43,8 @@ export async function fingerprint(text: string): Promise<string> {
 export function browserKey(secret: string, transcript: Transcript): Promise<string> {
   return derive(secret, "tabwire browser key", digestOf(transcript), 256);
 }
+
+/** An id that sorts by time. */
+export function idAt(at: number): string {
+  return `${String(at).padStart(14, "0")}-${randomHex(4)}`;
+}

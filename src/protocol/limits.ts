@@ -19,6 +19,10 @@ export const limits = {
   /** Under the minute after which many MCP clients give up. */
   scriptMs: 50_000,
   scriptBytes: 128 * MIB,
+  feedbackMs: 120_000,
+  /** After this a call says "still waiting", for the same reason. */
+  feedbackCallMs: 50_000,
+  replaySteps: 2000,
   activityRecords: 500,
   screenshots: 5000,
   screenshotBytes: 500 * MIB,

@@ -69,3 +69,10 @@ export function maskHeader(name: string, value: string): string {
     ? MASK
     : maskUrls(value);
 }
+
+/** Masks every text in a value, which must survive JSON. */
+export function maskAll<T>(value: T, secrets: Iterable<string>): T {
+  const mask = (_: string, inner: unknown): unknown =>
+    typeof inner === "string" ? maskUrls(maskValues(inner, secrets)) : inner;
+  return value === undefined ? value : JSON.parse(JSON.stringify(value, mask));
+}

@@ -1,12 +1,14 @@
 import * as z from "zod";
 import { type BrowserEntry, groupControl } from "./frames";
-import type { Activity, Screenshot, Stored } from "./records";
+import type { Activity, Annotation, Screenshot, Step, Stored } from "./records";
 
 /** The contract between the VS Code extension and its webview. */
 
 export interface Shelves {
   activity: Activity;
   screenshots: Screenshot;
+  annotations: Annotation;
+  replays: Step;
 }
 export type ShelfName = keyof Shelves;
 
@@ -38,11 +40,13 @@ export const fromView = z.discriminatedUnion("type", [
       "connectAgent",
       "doctor",
       "resume",
-      "openUrl",
+      "annotate",
       "screenshot",
     ]),
   }),
   groupControl.extend({ type: z.literal("control"), browserId: z.string() }),
   z.object({ type: z.literal("screenshots"), action: z.enum(["widen", "save", "delete", "chat"]), ids }),
+  z.object({ type: z.literal("annotation"), action: z.enum(["chat", "resolve", "source"]), id: z.string() }),
+  z.object({ type: z.literal("replay"), action: z.enum(["html", "test", "delete"]), recording: z.string() }),
 ]);
 export type FromView = z.infer<typeof fromView>;

@@ -2,6 +2,10 @@ import { Failure } from "./failure";
 
 export const BLANK = "about:blank";
 
+export function isBlank(url: string | undefined): boolean {
+  return url === "" || url?.split("#")[0] === BLANK;
+}
+
 export function isLoopback(hostname: string): boolean {
   return /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/.test(
     hostname,

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { messageOf } from "../protocol/failure";
 import type { Image, Reply } from "../protocol/frames";
+import { idAt } from "../protocol/keys";
 import { limits } from "../protocol/limits";
 import { type Activity, activity, type Screenshot, screenshot } from "../protocol/records";
 import { sleep } from "../protocol/timing";
 import { clip } from "../protocol/wording";
 import type { StateFolder } from "./folder";
-import { idAt, Shelf } from "./shelf";
+import { Shelf } from "./shelf";
 
 const REPLY_LENGTH = 4000;
 /** Long enough for the reply to have left. */
@@ -24,6 +25,12 @@ export async function journalWritten(): Promise<void> {
 export async function keptImage(image: Image): Promise<string | undefined> {
   await writing;
   return imagePaths.get(image);
+}
+
+/** Marks an image that is already on disk, so that the gallery does not get a copy. */
+export function noteKept(image: Image, path: string): Image {
+  imagePaths.set(image, path);
+  return image;
 }
 
 /** What agents have done and the screenshots that they took, each within its cap. */
@@ -59,7 +66,7 @@ export class Journal {
     const id = `${idAt(at)}-${Buffer.byteLength(image.base64, "base64")}`;
     const name = await screenshots.writeImage(id, image);
     await screenshots.write(id, { at, agent, place, image: name });
-    imagePaths.set(image, join(screenshots.path, name));
+    noteKept(image, join(screenshots.path, name));
     let bytes = 0;
     for (const [index, kept] of (await screenshots.ids()).toReversed().entries()) {
       bytes += Number(kept.split("-")[2]) || 0;

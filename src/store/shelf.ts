@@ -4,7 +4,6 @@ import { join } from "node:path";
 import type * as z from "zod";
 import { messageOf } from "../protocol/failure";
 import type { Image } from "../protocol/frames";
-import { randomHex } from "../protocol/keys";
 import type { Stored } from "../protocol/records";
 import type { StateFolder } from "./folder";
 
@@ -15,11 +14,6 @@ const READ_AT_ONCE = 100;
 export interface ShelfChange<T> {
   changed: Stored<T>[];
   removed: string[];
-}
-
-/** An id that sorts by time. */
-export function idAt(at: number): string {
-  return `${String(at).padStart(14, "0")}-${randomHex(4)}`;
 }
 
 /** A folder of records of one kind, one file each, with an image beside it if it has one. Any process may write. */

@@ -1,10 +1,11 @@
 import { controlTools } from "./control";
 import { debugTools } from "./debug";
 import { executeTool } from "./execute";
+import { interactiveTools } from "./interactive";
 import { pageTools } from "./page";
 import type { Tool } from "./tool";
 
-const defaults = [...pageTools, ...controlTools];
+const defaults = [...pageTools, ...controlTools, ...interactiveTools];
 
 export const catalogue: Tool[] = [...defaults, ...debugTools, executeTool(defaults)];
 

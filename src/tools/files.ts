@@ -35,7 +35,7 @@ export class WorkspaceFiles {
       }
       const name = win32.basename(path);
       const bytes = await this.workspace.read(uri).catch(fileError(path));
-      files.push({ name, mimeType: mime.getType(name) ?? "", base64: Buffer.from(bytes).toString("base64") });
+      files.push({ path, name, mimeType: mime.getType(name) ?? "", base64: Buffer.from(bytes).toString("base64") });
     }
     return files;
   }
@@ -65,12 +65,18 @@ export class WorkspaceFiles {
         .filter((name) => /^[^.].*\.js$/i.test(name));
       for (const path of names.toSorted().map((name) => `${folder}/${name}`)) {
         const uri = await this.permitted(path, [root]);
-        if (((await this.workspace.stat(uri))?.size ?? 0) > limits.textLength)
-          throw new Failure("too_large", `${quote(path)} is over ${limits.textLength / 1000} kB; make it smaller`);
-        scripts.push({ path, text: new TextDecoder().decode(await this.workspace.read(uri).catch(fileError(path))) });
+        scripts.push({ path, text: await this.readText(uri) });
       }
     }
     return scripts;
+  }
+
+  /** Takes only a URI that this class has given out. */
+  async readText(uri: URL): Promise<string> {
+    const path = displayPath(uri);
+    if (((await this.workspace.stat(uri))?.size ?? 0) > limits.textLength)
+      throw new Failure("too_large", `${quote(path)} is over ${limits.textLength / 1000} kB; make it smaller`);
+    return new TextDecoder().decode(await this.workspace.read(uri).catch(fileError(path)));
   }
 
   /** The files that a page's source paths mean. One that lies outside the workspace, or could be several, is left out. */

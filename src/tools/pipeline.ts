@@ -17,6 +17,8 @@ export interface Caller {
   progress?: (message: string) => void;
 }
 
+const HEARTBEAT_MS = 3000;
+
 function toolsOf({ toolsets }: Policy): Tool[] {
   return catalogue.filter(({ toolset }) => toolsets.includes(toolset));
 }
@@ -84,6 +86,7 @@ export class Pipeline {
   ): Promise<ToolResult> {
     const { client, files } = this;
     let result: ToolResult;
+    let beating: NodeJS.Timeout | undefined;
     try {
       const policy = await policyOf();
       const context: ToolContext = {
@@ -101,6 +104,7 @@ export class Pipeline {
           this.call(toolName, toolInput, { signal: own, progress }, scriptPolicy(policy)),
       };
       const plan = await context.plan(name, input);
+      if (plan.heartbeat) beating = setInterval(progress, HEARTBEAT_MS, plan.heartbeat);
       context.deadline += plan.extraMs ?? 0;
       const command = plan.command && { ...plan.command, debug: policy.toolsets.includes("debug") };
       const reply = command
@@ -111,6 +115,7 @@ export class Pipeline {
       const failure = signal.aborted ? new Failure("cancelled", "the call was cancelled") : Failure.from(error);
       result = { text: failure.toString(), code: failure.code };
     }
+    clearInterval(beating);
     return { ...result, text: await withWorkspacePaths(result.text, files) };
   }
 }

@@ -1,3 +1,4 @@
+import type { Source } from "../protocol/records";
 import type { WorkspaceFiles } from "./files";
 
 /** A place in a problem, a console message or a stack. */
@@ -14,4 +15,15 @@ export async function withWorkspacePaths(text: string, files: WorkspaceFiles): P
   return text.replace(TELLING_LINE, (line) =>
     line.replace(PLACE, (_, path: string, number: string) => `(${found?.get(path)?.shown ?? path}:${number})`),
   );
+}
+
+/** The workspace file and line that wrote an element. A path from a page counts only inside the workspace. */
+export async function locateSource(
+  { path, line, template }: Source,
+  files: WorkspaceFiles,
+): Promise<{ uri: URL; shown: string; line: number | undefined } | undefined> {
+  const found = (await files.findSources([path]).catch(() => undefined))?.get(path);
+  if (!found || !template) return found && { ...found, line };
+  const { lineInTemplate } = await import("./template-line");
+  return { ...found, line: lineInTemplate(await files.readText(found.uri), template) };
 }

@@ -31,6 +31,8 @@ export interface Plan {
   everywhere?: boolean;
   /** Time that the call needs on top of the usual limit. */
   extraMs?: number;
+  /** Reported as progress every few seconds, so that a client does not give up. */
+  heartbeat?: string;
 }
 
 /** `read` changes nothing, `browse` moves around without submitting anything, `act` can do whatever a user can. */

@@ -16,6 +16,8 @@ const commands = {
   openUrl: "Open a URL",
   screenshot: "Take a Screenshot",
   addPageToChat: "Add the Page to Chat",
+  pickElement: "Pick Element",
+  annotate: "Annotate the Page",
   openGallery: "Open the Screenshot Gallery",
   releaseGroup: "Release a Group",
   closeGroup: "Close a Group",
@@ -30,12 +32,15 @@ export type CommandName = keyof typeof commands;
 const icons: Partial<Record<string, string>> = {
   openUrl: "$(add)",
   screenshot: "$(device-camera)",
+  pickElement: "$(inspect)",
   stop: "$(debug-stop)",
 };
 const sidebarMenu: CommandName[] = [
   "openUrl",
   "screenshot",
+  "pickElement",
   "stop",
+  "annotate",
   "launchBrowser",
   "installBrowserExtension",
   "connectAgent",

@@ -3,7 +3,7 @@ import { journalWritten } from "../store/journal";
 import { App } from "./app";
 import { registerParticipant } from "./chat/participant";
 import { registerCommands } from "./commands/index";
-import { Sidebar } from "./sidebar";
+import { Sidebar } from "./sidebar/sidebar";
 import { showStatus } from "./status";
 import { registerTools } from "./tools";
 import { tickWalkthrough } from "./walkthrough";

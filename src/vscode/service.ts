@@ -3,7 +3,7 @@ import { BrokerClient } from "../broker/client";
 import { Connection } from "../broker/connection";
 import type { Seat } from "../broker/seat";
 import { takeSeat } from "../mcp/seat";
-import type { GroupControl } from "../protocol/frames";
+import type { EventOf, GroupControl } from "../protocol/frames";
 import type { StateFolder } from "../store/folder";
 import { withEnvironment } from "../store/policy";
 import { Pipeline } from "../tools/pipeline";
@@ -17,10 +17,13 @@ export class Service {
   readonly user: Connection;
   readonly pipeline: Pipeline;
   readonly client: BrokerClient;
+  private readonly events = new vscode.EventEmitter<EventOf>();
+  readonly onEvent = this.events.event;
 
   constructor(state: StateFolder, agentId: string, onChange: () => void) {
     this.seat = takeSeat({ port: settings.port(), state });
     this.user = new Connection(this.seat);
+    this.user.onFrame = (frame) => (frame.type === "event" ? this.events.fire(frame.event) : undefined);
     const relayQuestions = questionRelay(this.user);
     this.user.onChange = () => {
       relayQuestions();

@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { assertHas, refOf } from "../support/agent";
 import { patchOf } from "../support/image";
 import { Stage } from "../support/stage";
@@ -36,24 +34,7 @@ describe("a shared Firefox", () => {
   it("sends no request to a site that the user refuses, by way of a link", async () => {
     const world = await World.create();
     try {
-      delete world.env["TABWIRE_BROWSER"];
-      // A lasting profile would otherwise call home.
-      const profile = join(world.home, "launched/firefox/profile");
-      mkdirSync(profile, { recursive: true });
-      const offline = {
-        "network.proxy.type": 1,
-        "network.proxy.http": "127.0.0.1",
-        "network.proxy.ssl": "127.0.0.1",
-        "network.proxy.http_port": world.site.port,
-        "network.proxy.ssl_port": world.site.port,
-        "network.trr.mode": 5,
-      };
-      writeFileSync(
-        join(profile, "prefs.js"),
-        Object.entries(offline)
-          .map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`)
-          .join(""),
-      );
+      world.useOfflineFirefox();
       await world.start("launch", "firefox", "--headless");
       const agent = await world.agent();
       const answer = answerer(world);

@@ -67,6 +67,8 @@ describe("secrets and limits", () => {
       ["batch", { steps: [{ tool: "click", selector: "#send" }] }],
       ["console", { all: true }],
       ["network", { all: true }],
+      ["request_feedback", { prompt: "Is it right?" }],
+      ["annotations"],
       ["tabs"],
       ["targets"],
       ["activate"],

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import type { Frame, Page } from "playwright-core";
 
@@ -7,6 +8,11 @@ const AXE = readFileSync(require.resolve("axe-core/axe.min.js"), "utf8");
 /** With `SHOTS=folder`, saves a picture there for a person to look at. */
 export async function picture(name: string, page: Page): Promise<void> {
   if (process.env["SHOTS"]) await page.screenshot({ path: `${process.env["SHOTS"]}/${name}.png` });
+}
+
+/** The same of a whole virtual display, which takes ImageMagick. */
+export function pictureDisplay(name: string, env: Record<string, string>): void {
+  if (process.env["SHOTS"]) execFileSync("import", ["-window", "root", `${process.env["SHOTS"]}/${name}.png`], { env });
 }
 
 /** Fails on whatever axe-core rates serious. */

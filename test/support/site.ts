@@ -8,12 +8,12 @@ import { eventually, sleep } from "./wait";
 export type Handler = (request: IncomingMessage, response: ServerResponse, body: string) => unknown;
 
 /** Lets a test ask a page what it saw, without a debugger that would change how the browser behaves. */
-const PROBE = `<script>
+export const probe = (address = "location.host + location.pathname") => `<script>
   var seen = [], log = (entry) => void seen.push(entry), $id = (id) => document.getElementById(id);
   ((socket) => (socket.onmessage = async ({ data }) => {
     const answer = await Promise.resolve().then(() => (0, eval)(data)).then((value) => ({ value }), (error) => ({ error: String(error) }));
     socket.send(JSON.stringify(answer));
-  }))(new WebSocket("ws://" + location.host + location.pathname));
+  }))(new WebSocket("ws://" + ${address}));
 </script>`;
 
 export class Page {
@@ -71,7 +71,7 @@ export class Site {
 
   page(body: string, host?: string): Page {
     const path = `/page${this.routes.size}`;
-    this.file(path, `<!doctype html><html><head><title>Fixture</title>${PROBE}</head><body>${body}`);
+    this.file(path, `<!doctype html><html><head><title>Fixture</title>${probe()}</head><body>${body}`);
     return new Page(this, path, this.url(path, host));
   }
 

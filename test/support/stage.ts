@@ -6,7 +6,7 @@ import { freePort, World } from "./world";
 export interface StageOptions {
   browser?: "chromium" | "firefox";
   driver?: "cdp" | "content";
-  headed?: boolean;
+  headed?: boolean | "desktop";
   toolsets?: string;
   flags?: (world: World) => string[];
 }
@@ -44,7 +44,7 @@ export class Stage {
       this.site = world.site;
       const port = await freePort();
       await world.useBrowserFlags([`--remote-debugging-port=${port}`, ...(flags?.(world) ?? [])]);
-      if (headed) await world.useDisplay();
+      if (headed) await (headed === "desktop" ? world.useDesktop() : world.useDisplay());
       if (browser === "firefox") delete world.env["TABWIRE_BROWSER"];
       this.agent = await world.agent(["--launch", browser, ...(headed ? [] : ["--headless"])], undefined, {
         TABWIRE_TOOLSETS: toolsets,

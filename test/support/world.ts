@@ -79,9 +79,47 @@ export class World {
     });
   }
 
+  /** A lasting Firefox profile would otherwise call home. Its proxy is the fixture server. */
+  useOfflineFirefox(): void {
+    delete this.env["TABWIRE_BROWSER"];
+    const profile = join(this.home, "launched/firefox/profile");
+    mkdirSync(profile, { recursive: true });
+    const offline = {
+      "network.proxy.type": 1,
+      "network.proxy.http": "127.0.0.1",
+      "network.proxy.ssl": "127.0.0.1",
+      "network.proxy.http_port": this.site.port,
+      "network.proxy.ssl_port": this.site.port,
+      "network.trr.mode": 5,
+    };
+    writeFileSync(
+      join(profile, "prefs.js"),
+      Object.entries(offline)
+        .map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`)
+        .join(""),
+    );
+  }
+
   async useDisplay(): Promise<void> {
-    const screen = this.spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"]);
+    const screen = this.spawn("Xvfb", [
+      "-displayfd",
+      "1",
+      "-screen",
+      "0",
+      "1400x1000x24",
+      "-nolisten",
+      "tcp",
+      "-fbdir",
+      this.root,
+    ]);
     this.env["DISPLAY"] = `:${(await eventually("Xvfb is up", screen.output)).trim()}`;
+  }
+
+  /** A display with a window manager, which a browser needs to take the keyboard as it does on a desktop. */
+  async useDesktop(): Promise<void> {
+    await this.useDisplay();
+    const manager = this.spawn("openbox", ["--startup", "echo managing"]);
+    await eventually("the window manager is up", () => manager.output().includes("managing"));
   }
 
   atEnd(ending: () => unknown): void {

@@ -3,6 +3,7 @@ import { within } from "../../../src/protocol/timing";
 import { count, joinLines, pageContent, quote } from "../../../src/protocol/wording";
 import type { Report, Settled } from "../../shared/page-api";
 import { TOP } from "../frames";
+import { inquiries } from "../human/inquiries";
 import { type PageFrame, PageGone } from "../page-frame";
 import type { Task } from "../task";
 import { pendingNote, problemLines, sideEffects } from "./aftermath";
@@ -193,6 +194,7 @@ export async function act(
   perform: (action: Action) => Promise<void>,
 ): Promise<string> {
   const { tab } = task;
+  inquiries.refuseInput(tab.id);
   const action = new Action(task);
   try {
     const failure = await perform(action).then(

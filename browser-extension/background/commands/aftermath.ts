@@ -45,6 +45,7 @@ async function describePopup(
 ): Promise<string | undefined> {
   const tabId = await task.guard(within(POPUP_MS, opening));
   if (tabId === undefined) return "a new tab opened and closed";
+  task.gestures.push({ do: "popup", tabId });
   let url = "";
   for (const startedAt = Date.now(); ; await task.sleep(15)) {
     const tab = await browser.tabs.get(tabId).catch(() => undefined);
@@ -68,6 +69,8 @@ export async function sideEffects(
 ): Promise<string[]> {
   const { tab } = task;
   const dialogs = aftermaths.flatMap((each) => each.dialogs).slice(0, 3);
+  for (const { accepted } of dialogs)
+    task.gestures.push({ do: "dialog", accept: accepted, text: tab.armedAnswer?.promptText });
   if (dialogs.length > 0) tab.armedAnswer = undefined;
   const notes: (string | undefined)[] = dialogs.map(({ type, message, accepted }) => {
     const what = `a ${/^(?:confirm|prompt)$/.test(type) ? type : "alert"} dialog said ${quote(String(message), 500)}`;

@@ -102,7 +102,7 @@ async function pointInViewport(task: Task, top: PageFrame, pixel: Point): Promis
 }
 
 /** Follows a point, or the focus, down through frames. */
-async function descend(task: Task, start: Found): Promise<Found> {
+export async function descend(task: Task, start: Found): Promise<Found> {
   const inner = await task.ask(start.frame, "frameAt", start.locator);
   if (!inner) return start;
   const frame = await task.guard(task.tab.frames.childOf(start.frame, inner.handle));

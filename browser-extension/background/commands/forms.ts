@@ -109,6 +109,10 @@ async function choose(action: Action, found: Found, aimed: Aimed, values: string
   }
   action.watch(frame);
   labels.push(...(await task.ask(frame, "selectNative", values)));
+  const on = aimed.trace;
+  task.gestures.push(
+    aimed.hasDatalist ? { do: "fill", on, text: labels.join() } : { do: "selectOption", on, values: labels },
+  );
   const recheck = async (): Promise<string> => {
     const { value, shown } = await task.ask(frame, "fieldState", aimed.ref);
     return value === labels.join(", ") ? "" : `, but the page changed it to ${shown}`;

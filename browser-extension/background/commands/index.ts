@@ -7,6 +7,7 @@ import { evaluate } from "./debug/eval";
 import { route, showRequest } from "./debug/network";
 import { audit, emulate } from "./debug/page";
 import { contentSettings, cookies } from "./debug/sites";
+import { requestFeedback } from "./feedback";
 import { fill, select } from "./forms";
 import { handleDialog, navigate, open, reload, traverse } from "./navigation";
 import { click, drag, hover, scroll } from "./pointer";
@@ -40,6 +41,7 @@ export const handlers: { [M in Exclude<Method, "batch">]: (params: Params<M>, ca
   audit: onTab(audit),
   cdp: onTab(rawCommand),
   cookies,
+  request_feedback: requestFeedback,
   content_settings: contentSettings,
   open,
   navigate,

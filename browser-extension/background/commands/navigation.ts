@@ -57,6 +57,7 @@ function travel(task: Task, lead: string, waitFor: string | undefined, start: ()
 
 async function visit(task: Task, url: string, lead: string, waitFor: string | undefined): Promise<string> {
   await task.checkSite(url);
+  task.gestures.push({ do: "goto", url });
   if (url === BLANK && task.isBlank) return read(task, "snapshot", {}, lead);
   return travel(task, lead, waitFor, () => task.drive((driver) => driver.navigate(url)));
 }
@@ -94,7 +95,9 @@ export async function navigate(params: Params<"navigate">, call: Call): Promise<
 
 export function traverse(params: Params<"back">, call: Call, step: -1 | 1): Promise<Reply> {
   const start = async (task: Task): Promise<void> => {
+    task.gestures.push({ do: step < 0 ? "goBack" : "goForward" });
     if (await task.drive((driver) => driver.traverse(step))) return;
+    task.gestures.pop();
     throw new Failure(
       "navigation_failed",
       `this tab has no ${step < 0 ? "earlier" : "later"} page; use browser_navigate`,
@@ -110,7 +113,11 @@ export function traverse(params: Params<"back">, call: Call, step: -1 | 1): Prom
 export function reload(params: Params<"reload">, call: Call): Promise<Reply> {
   return call.onTab(
     call.tabAt(params),
-    (task) => travel(task, "reloaded ", params.waitFor, () => browser.tabs.reload(task.tab.id)),
+    (task) =>
+      travel(task, "reloaded ", params.waitFor, () => {
+        task.gestures.push({ do: "reload" });
+        return browser.tabs.reload(task.tab.id);
+      }),
     LEAVES,
   );
 }
@@ -130,6 +137,7 @@ export function handleDialog(
   const done = `${verb} the ${dialog.type} dialog`;
   const answer = async (): Promise<void> => {
     tab.dialog = undefined;
+    task.gestures.push({ do: "dialog", accept, text: promptText });
     await task.drive((driver) => driver.answerDialog({ accept, promptText: promptText ?? dialog.defaultPrompt }));
   };
   if (tab.watching.length === 0) {

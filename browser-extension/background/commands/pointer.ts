@@ -1,5 +1,6 @@
 import type { Params } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
+import type { Gesture, Trace } from "../../../src/protocol/records";
 import type { Button, Point, PointerStep } from "../../shared/input";
 import { type Modifier, parseModifiers } from "../../shared/keys";
 import type { Aim, Purpose, Receipt } from "../../shared/page-api";
@@ -16,12 +17,22 @@ import { find, type Found, hasTarget, PATIENCE_MS, requireTarget, type Target } 
 const POINT_NAMES = "ref, selector, or x and y";
 const DRAG_MOVES = 6;
 
-type Gesture = "pointer" | "release" | "hover";
+type Guard = "pointer" | "release" | "hover";
 
 export interface Aimed extends Aim {
   spot: Spot;
   /** The target's frame and those around it. */
   chain: PageFrame[];
+  /** Empty unless the group is being recorded. */
+  trace: Trace;
+}
+
+/** The selectors that lead down to a frame, if the group is being recorded. */
+export async function framePath(task: Task, frame: PageFrame): Promise<string[]> {
+  const host = task.tab.group.recording && frame.id !== TOP && (await task.guard(task.tab.frames.hostOf(frame)));
+  return host
+    ? [...(await framePath(task, host.parent)), await task.ask(host.parent, "frameSelector", host.handle)]
+    : [];
 }
 
 /** Makes the target reachable in its own frame, and then through every frame around it. */
@@ -33,6 +44,10 @@ export async function aimAt(
 ): Promise<Aimed> {
   const aim = await task.ask(frame, "aim", locator, purpose, patienceMs);
   const chain = [frame];
+  const trace = {
+    frames: await framePath(task, frame),
+    ...(task.tab.group.recording ? await task.ask(frame, "trace") : { css: "" }),
+  };
   let { point, scrolled } = aim;
   for (let inner = frame; inner.id !== TOP;) {
     const host = await task.guard(task.tab.frames.hostOf(inner));
@@ -47,7 +62,7 @@ export async function aimAt(
     inner = host.parent;
     chain.push(inner);
   }
-  const aimed = { ...aim, chain, spot: { frame, local: aim.point, top: point } };
+  const aimed = { ...aim, chain, trace, spot: { frame, local: aim.point, top: point } };
   // A press shows its cursor once it has landed.
   if (purpose === "field") showCursor(task, aimed, true);
   return aimed;
@@ -59,7 +74,7 @@ function showCursor(task: Task, { chain, spot }: Aimed, isPress: boolean): void 
 }
 
 /** Sends pointer steps under guard, and finds out from the page what arrived. */
-async function deliver(action: Action, aimed: Aimed, steps: PointerStep[], kind: Gesture): Promise<Receipt> {
+async function deliver(action: Action, aimed: Aimed, steps: PointerStep[], kind: Guard): Promise<Receipt> {
   const { task } = action;
   const { spot, chain } = aimed;
   const { arrivals } = spot.frame;
@@ -90,14 +105,18 @@ async function land(
   found: Found,
   verb: string,
   steps: PointerStep[],
-  kind: Gesture,
+  kind: Guard,
+  recorded?: (on: Trace) => Gesture,
 ): Promise<[Aimed, Receipt]> {
   const { task } = action;
   for (const end = Date.now() + PATIENCE_MS; ; await task.ask(found.frame, "frames", 1)) {
     const aimed = await aimAt(task, found, kind === "hover" ? "point" : "press", Math.max(0, end - Date.now()));
     action.sending = `${verb} ${aimed.name}`;
+    // Noted first, since a dialog ends the command in mid-press.
+    const noted = recorded && task.gestures.push(recorded(aimed.trace));
     const receipt = await deliver(action, aimed, steps, kind);
     action.sending = undefined;
+    if (noted && receipt.arrived === 0) task.gestures.pop();
     if (receipt.arrived > 0) {
       showCursor(task, aimed, kind !== "hover");
       return [aimed, receipt];
@@ -138,7 +157,12 @@ export async function press(
     ...Array.from({ length: clicks }, (_, index) => [step("down", index + 1), step("up", index + 1)]).flat(),
   ];
   const { kind } = task.tab.driver;
-  const [aimed, first] = await land(action, found, verb, steps, "pointer");
+  const [aimed, first] = await land(action, found, verb, steps, "pointer", (on) => ({
+    do: clicks === 2 ? "dblclick" : "click",
+    on,
+    button: button === "left" ? undefined : button,
+    modifiers: modifiers.length > 0 ? modifiers : undefined,
+  }));
   const receipt = first.slipped
     ? (await land(action, found, verb, steps, "release").catch(() => [aimed, first] as const))[1]
     : first;
@@ -184,6 +208,7 @@ export function hover(task: Task, params: Params<"hover">): Promise<string> {
       "hovered over",
       [MOVE],
       "hover",
+      (on) => ({ do: "hover", on }),
     );
     action.done.push(`hovered over ${name}`);
     if (task.tab.driver.kind === "content") task.tab.news.push("Synthetic events do not trigger CSS :hover.");
@@ -234,6 +259,7 @@ export function drag(task: Task, params: Params<"drag">): Promise<string> {
       await task.guard(task.tab.driver.pointer(end, [{ ...MOVE, type: "up", clickCount: 1 }]));
     }
     action.done.push(action.sending);
+    task.gestures.push({ do: "drag", on: start.trace, to: planned.trace });
   });
 }
 

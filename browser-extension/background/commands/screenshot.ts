@@ -1,5 +1,7 @@
 import type { Params } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
+import type { Image } from "../../../src/protocol/frames";
+import { clip } from "../../../src/protocol/wording";
 import type { Box } from "../../shared/input";
 import type { PageInfo } from "../../shared/page-api";
 import type { TabReply } from "../call";
@@ -15,7 +17,7 @@ const LONGEST_SIDE = 1568;
 /** Text is not legible below this, so a taller page is captured in part. */
 const SMALLEST_SCALE = 0.4;
 
-async function inTopFrame(task: Task, frame: PageFrame, boxes: Box[]): Promise<Box[]> {
+export async function inTopFrame(task: Task, frame: PageFrame, boxes: Box[]): Promise<Box[]> {
   if (frame.id === TOP || boxes.length === 0) return boxes;
   const host = await task.guard(task.tab.frames.hostOf(frame));
   const lifted = host && (await task.peek(host.parent, "boxesOutOfFrame", host.handle, boxes));
@@ -89,6 +91,30 @@ async function overlays(task: Task, area: Box, annotate: boolean): Promise<{ lab
   return { labels, blanks };
 }
 
+/** The viewport or a part of it, for the user's own records. It leaves the meaning of an agent's x and y alone. */
+export async function captureView(task: Task, part?: Box): Promise<Image> {
+  const top = await task.top();
+  const { viewport } = await task.ask(top, "info");
+  const [x, y] = [Math.max(0, part?.x ?? 0), Math.max(0, part?.y ?? 0)];
+  const area = part
+    ? {
+        x,
+        y,
+        width: Math.min(part.x + part.width, viewport.width) - x,
+        height: Math.min(part.y + part.height, viewport.height) - y,
+      }
+    : viewport;
+  const [base64, before] = await Promise.all([
+    task.drive((driver) => driver.capture("jpeg")),
+    overlays(task, area, false),
+  ]);
+  // An agent may be typing a secret meanwhile. This also fails if the tab has gone to another page.
+  const blanks = [...before.blanks, ...(await task.ask(top, "secretBoxes"))];
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(area.width, area.height));
+  const picture = await develop(base64, { format: "jpeg", shows: viewport, area, scale, labels: [], blanks });
+  return { mimeType: "image/jpeg", base64: picture.base64 };
+}
+
 export async function screenshot(task: Task, params: Params<"screenshot">): Promise<TabReply> {
   const { fullPage, annotate = false, format = "png" } = params;
   if (fullPage && hasTarget(params)) throw new Failure("invalid_input", "pass fullPage or an element, not both");
@@ -122,7 +148,7 @@ export async function screenshot(task: Task, params: Params<"screenshot">): Prom
   const mapping = isViewport && scale === 1 ? "" : " Until the next one, x and y mean its pixels.";
   return {
     text: `screenshot of ${what}, ${picture.width}×${picture.height}.${mapping}${note ? ` ${note}` : ""}`,
-    title: info.title,
+    title: clip(info.title, 200),
     images: [{ mimeType: `image/${picture.format}`, base64: picture.base64 }],
   };
 }

@@ -130,6 +130,7 @@ export function setViewport(
     tab.viewport = width && height ? { width, height, mobile, deviceScaleFactor } : undefined;
     tab.lastImage = undefined;
     await task.guard(tab.applyViewport());
+    if (width && height) task.gestures.push({ do: "viewport", width, height });
     return tab.viewport ? `set the viewport to ${width}×${height}${mobile ? ", mobile" : ""}` : "restored the viewport";
   };
   if (task.isBlank) return apply();

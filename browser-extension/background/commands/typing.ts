@@ -1,5 +1,6 @@
 import type { Params } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
+import type { Trace } from "../../../src/protocol/records";
 import { graphemes, isModifier, type Keystroke, parseChord, strokeFor } from "../../shared/keys";
 import type { FieldState, TypingPlan } from "../../shared/page-api";
 import { IS_MAC } from "../environment";
@@ -42,8 +43,14 @@ async function sendGuarded(
   }
 }
 
-export async function sendChord(action: Action, frame: PageFrame, chord: string): Promise<void> {
-  await sendGuarded(action.task, frame, "any-keys", [parseChord(chord, IS_MAC)]);
+export async function sendChord({ task }: Action, frame: PageFrame, chord: string, on?: Trace): Promise<void> {
+  const stroke = parseChord(chord, IS_MAC);
+  task.gestures.push({
+    do: "press",
+    on,
+    key: [...stroke.modifiers, stroke.key === " " ? "Space" : stroke.key].join("+"),
+  });
+  await sendGuarded(task, frame, "any-keys", [stroke]);
 }
 
 async function enter(task: Task, frame: PageFrame, text: string, { how, hearsKeys }: TypingPlan): Promise<void> {
@@ -88,7 +95,11 @@ export async function typeInto(
   const { frame } = found;
   const text = typed.replace(/\r\n?/g, "\n");
   action.watch(frame);
-  if (aimed.kind === "value") return task.ask(frame, "setValue", text);
+  if (aimed.kind === "value") {
+    const value = await task.ask(frame, "setValue", text);
+    task.gestures.push({ do: "fill", on: aimed.trace, text: value });
+    return value;
+  }
   if (/toggle|radio|select|file/.test(aimed.kind)) {
     const tool =
       aimed.kind === "select" ? "browser_select" : aimed.kind === "file" ? "browser_upload" : "browser_click";
@@ -97,6 +108,12 @@ export async function typeInto(
   const plan = await task.ask(frame, "prepareTyping", text.length, append);
   if (plan.secret) task.tab.noteSecret(text);
   const meant = append ? plan.before + text : text;
+  const byKeys = plan.isBoxed || aimed.kind === "other" || aimed.kind === "choice";
+  task.gestures.push({
+    do: byKeys ? "pressSequentially" : "fill",
+    on: aimed.trace,
+    text: plan.secret ? undefined : byKeys ? text : meant,
+  });
   const replace = async (): Promise<void> => {
     // An editor keeps its own selection, and may not have all of its text in the page.
     if (aimed.kind === "editor")
@@ -174,15 +191,13 @@ export function pressKey(task: Task, params: Params<"press_key">): Promise<strin
   ];
   return act(task, params.waitFor, async (action) => {
     const found = await find(task, params);
-    let place = "";
-    if (hasTarget(params)) {
-      place = ` on ${(await aimAt(task, found, "field")).name}`;
-      action.watch(found.frame);
-      await task.ask(found.frame, "focus");
-    } else action.watch(found.frame);
+    const aimed = hasTarget(params) ? await aimAt(task, found, "field") : undefined;
+    const place = aimed ? ` on ${aimed.name}` : "";
+    action.watch(found.frame);
+    if (aimed) await task.ask(found.frame, "focus");
     const { arrivals } = found.frame;
     action.sending = `pressed ${shown.join("+")}${place}`;
-    await sendChord(action, found.frame, params.key).catch((error: unknown) => {
+    await sendChord(action, found.frame, params.key, aimed?.trace).catch((error: unknown) => {
       if (!(error instanceof PageGone) || found.frame.arrivals === arrivals) throw error;
     });
     action.done.push(action.sending);

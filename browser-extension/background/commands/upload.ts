@@ -4,7 +4,7 @@ import { count, quoteAll } from "../../../src/protocol/wording";
 import type { Task } from "../task";
 import { act } from "./action";
 import { find, requireTarget } from "./find";
-import { press } from "./pointer";
+import { framePath, press } from "./pointer";
 
 export function upload(task: Task, params: Params<"upload">): Promise<string> {
   const { files } = params;
@@ -13,6 +13,7 @@ export function upload(task: Task, params: Params<"upload">): Promise<string> {
     const { frame } = found;
     const input = await task.ask(frame, "fileInput", found.locator);
     let { name, multiple } = input ?? { name: "", multiple: false };
+    const inFrames = input ? await framePath(task, frame) : [];
     action.watch(frame);
     if (!input) {
       ({ name } = await press(action, found, { verb: "clicked" }));
@@ -35,6 +36,9 @@ export function upload(task: Task, params: Params<"upload">): Promise<string> {
     action.sending = `gave ${count(files.length, "file")} to ${name}: ${quoteAll(files.map((file) => file.name))}`;
     await task.ask(frame, "giveFiles", files, !input);
     action.done[0] = action.sending;
+    const [pressed] = task.gestures.splice(0).flatMap((gesture) => (gesture.do === "click" ? gesture.on : []));
+    const on = pressed ?? { frames: inFrames, css: input?.selector ?? "" };
+    task.gestures.push({ do: pressed ? "chooseFiles" : "setInputFiles", on, values: files.map(({ path }) => path) });
     action.unlessChanged = undefined;
   });
 }

@@ -32,8 +32,10 @@ export async function waitUntil(task: Task, check: () => Promise<boolean>, ms: n
   }
 }
 
-export function waitForText(task: Task, text: string): Promise<boolean> {
-  return waitUntil(task, () => holdsAnywhere(task, { text, state: "visible" }), WAIT_MS);
+export async function waitForText(task: Task, text: string): Promise<boolean> {
+  const isSeen = await waitUntil(task, () => holdsAnywhere(task, { text, state: "visible" }), WAIT_MS);
+  if (isSeen) task.gestures.push({ do: "see", text });
+  return isSeen;
 }
 
 export async function wait(
@@ -62,6 +64,7 @@ export async function wait(
   const isMet = await waitUntil(task, check, ms ?? WAIT_MS);
   // The user may have taken the tab elsewhere meanwhile.
   await task.checkSite();
+  if (isMet && text !== undefined && state === "visible") task.gestures.push({ do: "see", text });
   const elapsed = Date.now() - startedAt;
   const here = url === undefined ? "" : `the URL is ${clip(task.tab.url ?? "", 200)}`;
   if (isMet) return `${[subject && `${subject} is ${state}`, here].filter(Boolean).join(" and ")}, after ${elapsed} ms`;

@@ -14,7 +14,7 @@ export interface Site {
 const CALL = /(?:at (?:async |new )?(\S+) \(|([^\s@]*)@)?(https?:\/\/[^\s()]+):(\d+):(\d+)/;
 /** A stack also names pages with inline scripts, which must not be requested again. */
 const SCRIPT = /\.(?:[cm]?[jt]sx?|vue|svelte)$/;
-const LIBRARY = /(?:^|\/)(?:node_modules|@vite|@react-refresh)\b/;
+export const LIBRARY = /(?:^|\/)(?:node_modules|@vite|@react-refresh)\b/;
 const MOST_MAPS = 20;
 const DEEPEST = 12;
 

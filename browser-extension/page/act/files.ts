@@ -6,17 +6,18 @@ import type { Locator } from "../../shared/page-api";
 import { ask } from "../bridge";
 import { locate } from "../locate";
 import { nameInFull } from "../refs";
+import { selectorOf } from "../selectors";
 import { subject, subjectElement } from "./subject";
 
 /** Makes a file input the subject. It need not be visible: pages hide theirs behind a button. */
-export function fileInput(locator: Locator): { name: string; multiple: boolean } | null {
+export function fileInput(locator: Locator): { name: string; selector: string; multiple: boolean } | null {
   const target = locate(locator, true);
   const input = target instanceof HTMLLabelElement ? target.control : target;
   if (!(input instanceof HTMLInputElement) || input.type !== "file") return null;
   if (input.matches(":disabled"))
     throw new Failure("disabled", `${nameInFull(input)} is disabled. Nothing was uploaded`);
   subject.element = input;
-  return { name: nameInFull(input), multiple: input.multiple };
+  return { name: nameInFull(input), selector: selectorOf(input), multiple: input.multiple };
 }
 
 export function giveFiles(files: UploadFile[], toChooser: boolean): void {

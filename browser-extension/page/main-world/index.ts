@@ -5,6 +5,7 @@ import { recordConsole, takeLogs } from "./console";
 import { pretendLocation } from "./geolocation";
 import { mark, noteListeners } from "./listeners";
 import { noteObservers, reactsLate } from "./observers";
+import { originsOfSubject } from "./origins";
 import { isLate, listen, patch } from "./patch";
 import { problems } from "./problems";
 import { interceptPrompts, prompts } from "./prompts";
@@ -45,6 +46,7 @@ const api: MainWorld = {
   isAnimating,
   reactsLate,
   takeLogs,
+  originsOfSubject,
   expectScript,
   pretendLocation,
   isLate: () => isLate,

@@ -3,10 +3,11 @@ import * as vscode from "vscode";
 import type { App } from "../app";
 import type { CommandName } from "../contributions";
 import type { Service } from "../service";
-import type { Sidebar } from "../sidebar";
+import type { Sidebar } from "../sidebar/sidebar";
 import { plain } from "../text";
 import { openWalkthrough } from "../walkthrough";
 import { addPageToChat, controlGroup, openUrl, takeScreenshot } from "./pages";
+import { annotatePage, pickElement } from "./picking";
 import { chooseToolsets, pairedBrowsers, rotateKeys, setStopped } from "./safety";
 import { connectAgent, copyMcpConfiguration, copyPairingToken, doctor, installBrowserExtension, launch } from "./setup";
 
@@ -29,6 +30,8 @@ export function registerCommands(app: App, sidebar: Sidebar): vscode.Disposable[
       return path && void sidebar.openGallery([parse(path).name]);
     },
     addPageToChat,
+    pickElement,
+    annotate: annotatePage,
     openGallery: async () => void sidebar.openGallery([]),
     releaseGroup: (service) => controlGroup(service, "release", "Release a group; its tabs stay open"),
     closeGroup: (service) => controlGroup(service, "close", "Close a group and its tabs"),

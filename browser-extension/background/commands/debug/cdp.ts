@@ -4,6 +4,7 @@ import { Failure, messageOf } from "../../../../src/protocol/failure";
 import type { Reply } from "../../../../src/protocol/frames";
 import { matchesUrl } from "../../../../src/protocol/urls";
 import { quote } from "../../../../src/protocol/wording";
+import { inquiries } from "../../human/inquiries";
 import type { Task } from "../../task";
 import { boundedContent } from "../listing";
 
@@ -31,6 +32,7 @@ function originsIn({ frame, childFrames = [] }: Protocol.Page.FrameTree): string
 }
 
 export async function rawCommand(task: Task, { method, params = {}, frame, maxTokens }: Params<"cdp">): Promise<Reply> {
+  inquiries.refuseInput(task.tab.id);
   const [domain = "", name = "", extra] = method.split(".");
   const known = Object.hasOwn(METHODS, domain) ? METHODS[domain] : undefined;
   if (!known?.split(" ").includes(name) || extra !== undefined) {

@@ -1,12 +1,10 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import * as vscode from "vscode";
-import { type FromView, fromView, type ToView } from "../protocol/sidebar";
-import { count, quote } from "../protocol/wording";
-import { Journal } from "../store/journal";
-import type { App } from "./app";
-import { attachToChat } from "./chat/attach";
-import { saveAs } from "./workspace";
+import { type FromView, fromView, type ToView } from "../../protocol/sidebar";
+import { Inbox } from "../../store/inbox";
+import { Journal } from "../../store/journal";
+import { Replays } from "../../store/replays";
+import type { App } from "../app";
+import { useAnnotation, useReplay, useScreenshots } from "./actions";
 
 type Surface = vscode.WebviewView | vscode.WebviewPanel;
 
@@ -22,14 +20,11 @@ function pageOf(webview: vscode.Webview, folder: vscode.Uri, mode: string): stri
 
 /** Hosts the webview, in the sidebar and as the wide gallery. Nothing is read or watched while neither is open. */
 export class Sidebar implements vscode.WebviewViewProvider {
-  private readonly journal: Journal;
   private gallery: vscode.WebviewPanel | undefined;
   /** The screenshots that the wide gallery is to show once it has loaded. */
   private wanted: string[] = [];
 
-  constructor(private readonly app: App) {
-    this.journal = new Journal(app.state);
-  }
+  constructor(private readonly app: App) {}
 
   resolveWebviewView(view: vscode.WebviewView): void {
     this.serve(view, "sidebar");
@@ -50,10 +45,12 @@ export class Sidebar implements vscode.WebviewViewProvider {
   }
 
   private serve(surface: Surface, mode: "sidebar" | "gallery"): void {
-    const { app, journal } = this;
+    const { app } = this;
+    const { screenshots, activity } = new Journal(app.state);
+    const [annotations, replays] = [new Inbox(app.state).shelf, new Replays(app.state).shelf];
     const { webview } = surface;
     const folder = vscode.Uri.joinPath(app.context.extensionUri, "dist", "webview");
-    const pictured = Object.entries({ screenshots: journal.screenshots }).map(
+    const pictured = Object.entries({ screenshots, annotations, replays }).map(
       ([name, { path }]) => [name, vscode.Uri.file(path)] as const,
     );
     webview.options = { enableScripts: true, localResourceRoots: [folder, ...pictured.map(([, uri]) => uri)] };
@@ -74,9 +71,11 @@ export class Sidebar implements vscode.WebviewViewProvider {
       const { signal } = (watching = new AbortController());
       await app.running().catch(() => {});
       postOverview();
-      await journal.screenshots.follow((change) => post({ type: "shelf", name: "screenshots", ...change }), signal);
+      await screenshots.follow((change) => post({ type: "shelf", name: "screenshots", ...change }), signal);
       if (mode === "gallery") return post({ type: "reveal", ids: this.wanted });
-      await journal.activity.follow((change) => post({ type: "shelf", name: "activity", ...change }), signal);
+      await activity.follow((change) => post({ type: "shelf", name: "activity", ...change }), signal);
+      await annotations.follow((change) => post({ type: "shelf", name: "annotations", ...change }), signal);
+      await replays.follow((change) => post({ type: "shelf", name: "replays", ...change }), signal);
     };
     const listeners = [
       app.onChange(postOverview),
@@ -96,39 +95,12 @@ export class Sidebar implements vscode.WebviewViewProvider {
   }
 
   private async handle(message: FromView): Promise<void> {
+    const { app } = this;
     if (message.type === "command") await vscode.commands.executeCommand(`tabwire.${message.name}`);
-    else if (message.type === "control") (await this.app.running()).control(message.browserId, message);
-    else if (message.type === "screenshots") await this.useScreenshots(message);
-  }
-
-  private async useScreenshots({ action, ids }: Extract<FromView, { type: "screenshots" }>): Promise<void> {
-    if (action === "widen") return this.openGallery(ids);
-    const shelf = this.journal.screenshots;
-    const shots = await shelf.readAll(ids);
-    if (action === "chat") {
-      const lines = shots.map(
-        ({ at, place }) =>
-          `A screenshot of ${quote(place?.url ?? "a page", 300)}, taken ${new Date(at).toISOString()}.`,
-      );
-      return attachToChat(
-        this.app.state,
-        `screenshot-${shots[0]?.at}`,
-        lines.join("\n"),
-        shots.map(({ image }) => join(shelf.path, image)),
-      );
-    }
-    if (action === "delete") {
-      const question = `Delete ${count(shots.length, "screenshot")}?`;
-      if (!(await vscode.window.showWarningMessage(question, { modal: true }, "Delete"))) return;
-      for (const { id } of shots) await shelf.remove(id);
-      return;
-    }
-    for (const { image, at } of shots) {
-      const name = image.replace(
-        /^[^.]+/,
-        `screenshot-${new Date(at).toISOString().slice(0, 19).replaceAll(":", "-")}`,
-      );
-      await saveAs(name, await readFile(join(shelf.path, image)));
-    }
+    else if (message.type === "control") (await app.running()).control(message.browserId, message);
+    else if (message.type === "annotation") await useAnnotation(app, message);
+    else if (message.type === "replay") await useReplay(app, message);
+    else if (message.type === "screenshots" && message.action === "widen") this.openGallery(message.ids);
+    else if (message.type === "screenshots") await useScreenshots(app, message);
   }
 }
