@@ -19,7 +19,11 @@ function Panel(): JSX.Element {
       {!shown && <p>No question is waiting. One shows here when its page cannot show it.</p>}
       {shown && backdrop && (
         <div key={id} class="backdrop">
-          <img src={backdrop.dataUrl} alt="The page that the question is about" />
+          <img
+            style={{ aspectRatio: backdrop.width / backdrop.height }}
+            src={backdrop.dataUrl}
+            alt="The page that the question is about"
+          />
           {isPointing(shown.ask) && <Stage shown={shown} size={backdrop} send={answer} />}
         </div>
       )}
