@@ -1,10 +1,18 @@
 const { cp, mkdir, readFile, rm, writeFile } = require("node:fs/promises");
 const esbuild = require("esbuild");
+const { noticesFor } = require("./scripts/notices");
 const { version } = require("./package.json");
 
 const BROWSERS = { chromium: "chrome125", firefox: "firefox147" };
 const PAGES = ["popup", "dashboard", "panel"];
-const shared = { bundle: true, minifySyntax: true, minifyWhitespace: true, logLevel: "warning", legalComments: "eof" };
+const shared = {
+  bundle: true,
+  minifySyntax: true,
+  minifyWhitespace: true,
+  metafile: true,
+  logLevel: "warning",
+  legalComments: "none",
+};
 
 /** axe-core can build functions from text, which an extension's CSP forbids anyway and add-on review flags. */
 const withoutEval = {
@@ -35,7 +43,7 @@ async function buildBrowser(name, target) {
   await mkdir(outdir, { recursive: true });
   const manifest = JSON.parse(await readFile(`browser-extension/manifest.${name}.json`, "utf8"));
   const html = await readFile("browser-extension/ui/page.html", "utf8");
-  await Promise.all([
+  const results = await Promise.all([
     writeFile(`${outdir}/manifest.json`, JSON.stringify({ ...manifest, version }, undefined, 2)),
     ...PAGES.map((page) => writeFile(`${outdir}/${page}.html`, html.replace("SCRIPT", `${page}.js`))),
     cp("browser-extension/ui/ui.css", `${outdir}/ui.css`),
@@ -68,11 +76,12 @@ async function buildBrowser(name, target) {
       },
     }),
   ]);
+  await writeFile(`${outdir}/NOTICES.txt`, noticesFor(results));
 }
 
 async function build() {
   await rm("dist", { recursive: true, force: true });
-  await Promise.all([
+  const results = await Promise.all([
     buildNode({
       extension: "src/vscode/extension.ts",
       keeper: "src/launcher/keeper.ts",
@@ -98,6 +107,7 @@ async function build() {
     cp("skills", "dist/skills", { recursive: true }),
     ...Object.entries(BROWSERS).map(([name, target]) => buildBrowser(name, target)),
   ]);
+  await writeFile("dist/NOTICES.txt", noticesFor(results));
 }
 
 build().catch((error) => {

@@ -4,11 +4,12 @@ const { spawnSync } = require("node:child_process");
 const { createHash } = require("node:crypto");
 const { existsSync, readFileSync, writeFileSync } = require("node:fs");
 const { homedir } = require("node:os");
-const { delimiter, join } = require("node:path");
+const { basename, delimiter, join } = require("node:path");
 
 const ROOT = join(__dirname, "..");
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "tabwire-dev");
 const CODE_SERVER = join(CACHE, "code-server", "bin", "code-server");
+const ACTIONLINT = join(CACHE, "actionlint", "bin", "actionlint");
 
 function onPath(name) {
   return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, name)));
@@ -42,6 +43,13 @@ function installWithApt(what, packages) {
   if (!onPath("apt-get") || !run(command(process.getuid?.() === 0 ? "" : "sudo -n "))) fail(what, command("sudo "));
 }
 
+function installWithConda(what, program) {
+  const command = `micromamba create -y -q -p "${join(program, "..", "..")}" -c conda-forge ${basename(program)}`;
+  if (existsSync(program)) return;
+  if (!onPath("micromamba")) fail(what, `"\${SHELL}" <(curl -L micro.mamba.pm/install.sh) && ${command}`);
+  if (!run(command)) fail(what, command);
+}
+
 const steps = {
   packages: () => installPackages(ROOT),
   libraries: () => ["libraries", "apps"].forEach((name) => installPackages(join(ROOT, "test", "fixtures", name))),
@@ -60,13 +68,8 @@ const steps = {
     if (process.platform === "linux" && !["Xvfb", "xdotool", "openbox"].every(onPath))
       installWithApt("a virtual display", "--no-install-recommends xvfb xauth xdotool openbox");
   },
-  vscode() {
-    const command = `micromamba create -y -q -p "${join(CACHE, "code-server")}" -c conda-forge code-server`;
-    if (existsSync(CODE_SERVER)) return;
-    if (!onPath("micromamba"))
-      fail("VS Code for the tests", `"\${SHELL}" <(curl -L micro.mamba.pm/install.sh) && ${command}`);
-    if (!run(command)) fail("VS Code for the tests", command);
-  },
+  vscode: () => installWithConda("VS Code for the tests", CODE_SERVER),
+  actionlint: () => installWithConda("actionlint", ACTIONLINT),
 };
 
 async function main() {
@@ -74,4 +77,4 @@ async function main() {
 }
 
 if (require.main === module) void main();
-module.exports = { CACHE, CODE_SERVER, ROOT, run };
+module.exports = { ACTIONLINT, CACHE, CODE_SERVER, ROOT, run };
