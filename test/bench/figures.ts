@@ -19,3 +19,6 @@ export function printTable(title: string, head: string[], rows: (string | number
   const lines = [head, head.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`);
   console.log(`\n## ${title}\n\n${lines.join("\n")}`);
 }
+
+/** An agent thinks between calls. Without a pause, the page's first paint would be charged to the next call. */
+export const THINK_MS = 200;

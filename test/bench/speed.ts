@@ -1,17 +1,17 @@
-import type { Site } from "../support/site";
 import { sleep } from "../support/wait";
+import type { World } from "../support/world";
 import type { Contender } from "./contenders";
-import { median, printTable, timed, tokensOf } from "./figures";
+import { median, printTable, THINK_MS, timed, tokensOf } from "./figures";
+import { measureFloors } from "./floors";
 import { rowsFor } from "./rows";
 
-/** An agent thinks between calls. Without a pause, the page's first paint would be charged to the next call. */
-const THINK_MS = 200;
-
-export async function measureSpeed(contenders: Contender[], site: Site, rounds: number, only: RegExp): Promise<void> {
+export async function measureSpeed(contenders: Contender[], world: World, rounds: number, only: RegExp): Promise<void> {
   const times: (string | number)[][] = [];
   const costs: string[][] = [];
   const ratios: number[] = [];
-  for (const row of rowsFor(site).filter(({ name }) => only.test(name))) {
+  const rows = rowsFor(world.site);
+  const floors = contenders.length > 1 ? await measureFloors(world, rounds) : {};
+  for (const row of rows.filter(({ name }) => only.test(name))) {
     const samples = contenders.map(() => ({ ms: [] as number[], cost: "" }));
     // The first round warms up. Each round starts with another contender.
     for (let round = 0; round <= rounds; round++) {
@@ -29,11 +29,17 @@ export async function measureSpeed(contenders: Contender[], site: Site, rounds: 
     }
     const [own = 0, ...peers] = samples.map(({ ms }) => median(ms));
     ratios.push(Math.min(...peers) / own);
-    times.push([row.name, own, ...peers, peers.length > 0 ? `${ratios.at(-1)!.toFixed(2)}x` : ""]);
+    times.push([
+      row.name,
+      own,
+      ...peers,
+      peers.length > 0 ? `${ratios.at(-1)!.toFixed(2)}x` : "",
+      floors[row.name] ?? "",
+    ]);
     costs.push([row.name, ...samples.map(({ cost }) => cost)]);
   }
   const names = contenders.map(({ name }) => name);
-  printTable(`Median milliseconds of ${rounds} rounds`, ["Row", ...names, "Fastest peer / Tabwire"], times);
+  printTable(`Median milliseconds of ${rounds} rounds`, ["Row", ...names, "Fastest peer / Tabwire", "Floor"], times);
   const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
   if (contenders.length > 1) console.log(`\nGeometric mean: ${mean.toFixed(2)}x`);
   printTable("Calls / tokens", ["Row", ...names], costs);

@@ -36,13 +36,17 @@ describe("a release", () => {
   for (const [name, source] of Object.entries(sources)) {
     it(`does the main job when installed from ${name}`, async function () {
       this.timeout(300_000);
-      execFileSync("npm", ["install", "--prefix", world.project, "--prefer-offline", "--no-audit", source()], {
-        cwd: world.project,
-        stdio: "pipe",
-      });
+      execFileSync(
+        "npm",
+        ["install", "--global", "--prefix", world.project, "--prefer-offline", "--no-audit", source()],
+        {
+          cwd: world.project,
+          stdio: "pipe",
+        },
+      );
       const env = { ...world.env, TABWIRE_TOOLSETS: "page,control,execute" };
       const agent = await Agent.overStdio({
-        command: join(world.project, "node_modules/.bin/tabwire"),
+        command: join(world.project, "bin/tabwire"),
         args: ["mcp", "--launch", "chromium", "--headless"],
         env,
       });

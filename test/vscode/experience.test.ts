@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Frame } from "playwright-core";
 import { serveShop } from "../fixtures/shop/shop";
 import { Agent, assertHas, assertLacks, refOf } from "../support/agent";
 import { Editor } from "../support/editor";
+import { fillGallery } from "../support/gallery";
 import { picture, review } from "../support/looks";
 import { ownBrowser, type User } from "../support/user";
 import { eventually } from "../support/wait";
@@ -313,15 +314,7 @@ describe("the editor experience", function () {
           readdirSync(folder).find((name) => name.endsWith(".png"))!,
         ),
       );
-      for (let index = 0; index < 2000; index++) {
-        const id = `0${1_700_000_000_000 + index}-0-${image.length}`;
-        const place = { group: `Old ${index % 4}`, tabId: 1, url: "http://localhost/", title: `Shot ${index}` };
-        writeFileSync(join(folder, `${id}.png`), image);
-        writeFileSync(
-          join(folder, `${id}.json`),
-          JSON.stringify({ version: 1, at: 1_700_000_000_000, agent: "Earlier", image: `${id}.png`, place }),
-        );
-      }
+      fillGallery(world, image, 2000);
       const first = editor;
       editor = await first.anotherWindow("second");
       const view = await editor.sidebar("Screenshots");

@@ -14,6 +14,11 @@ const actions = {
         : { text: part.value },
     );
   },
+  async time({ name, input }) {
+    const startedAt = performance.now();
+    await vscode.lm.invokeTool(name, { input });
+    return performance.now() - startedAt;
+  },
   tools: () => vscode.lm.tools.map(({ name }) => name),
   configure: ({ section = "tabwire", key, value }) =>
     vscode.workspace.getConfiguration(section).update(key, value, true),
