@@ -24,9 +24,9 @@ declare const browser: {
   query(options?: { selector?: string; role?: string; name?: string; limit?: number; maxTokens?: number; group?: string; tabId?: number }): Promise<Reply>;
   query(selector: string, options?: object): Promise<Reply>;
   /** Console messages and errors that are new since the last call (or all), with source lines. level is the least. */
-  console(options?: { level?: "error" | "warn" | "info" | "debug"; text?: string; all?: boolean; maxTokens?: number; group?: string; tabId?: number }): Promise<Reply>;
+  console(options?: { level?: "error" | "warn" | "log" | "info" | "debug"; text?: string; all?: boolean; maxTokens?: number; group?: string; tabId?: number }): Promise<Reply>;
   /** This page's requests (all: earlier pages' too). Filter by url part, method, type, status or failed. */
-  network(options?: { url?: string; method?: string; type?: string; status?: number; failed?: boolean; all?: boolean; maxTokens?: number; group?: string; tabId?: number }): Promise<Reply>;
+  network(options?: { url?: string; method?: string; type?: "fetch" | "document" | "script" | "stylesheet" | "image" | "websocket"; status?: number; failed?: boolean; all?: boolean; maxTokens?: number; group?: string; tabId?: number }): Promise<Reply>;
   /** Image of the viewport, an element or the fullPage. annotate draws refs. path saves it in the workspace. */
   screenshot(options?: { fullPage?: boolean; annotate?: boolean; ref?: string; selector?: string; group?: string; tabId?: number; path?: string; overwrite?: boolean }): Promise<Reply>;
   screenshot(ref: string, options?: object): Promise<Reply>;

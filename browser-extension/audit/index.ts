@@ -2,8 +2,6 @@ import axe from "axe-core";
 import { onCLS, onFCP, onINP, onLCP, onTTFB } from "web-vitals";
 import type { Auditor, Vital } from "../shared/audit";
 
-const IMPACTS = ["critical", "serious", "moderate", "minor"];
-
 function start(): Auditor {
   const vitals = new Map<string, Vital>();
   // The browser has buffered what happened before now.
@@ -19,7 +17,9 @@ function start(): Auditor {
         elementRef: true,
         resultTypes: ["violations"],
       });
+      // The rules about a page's structure are not for its frames.
       return violations
+        .filter(({ tags }) => window === top || !tags.includes("best-practice"))
         .map(({ id, impact, help, nodes }) => ({
           id,
           help,
@@ -28,8 +28,7 @@ function start(): Auditor {
             element,
             detail: id === "color-contrast" ? (any[0]?.message ?? "") : "",
           })),
-        }))
-        .toSorted((a, b) => IMPACTS.indexOf(a.impact) - IMPACTS.indexOf(b.impact));
+        }));
     },
   };
 }

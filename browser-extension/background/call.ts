@@ -7,6 +7,7 @@ import { joinLines, quote } from "../../src/protocol/wording";
 import { consent, shownUrl } from "./consent";
 import { TOP } from "./frames";
 import { groups, pausedFailure } from "./groups";
+import { inquiries } from "./human/inquiries";
 import { recorder } from "./human/recorder";
 import type { Group } from "./ownership";
 import { allowsDebug } from "./settings";
@@ -104,6 +105,7 @@ export class Call {
   /** Runs `work` when it is the tab's turn, and stops it if the tab closes, crashes or shows a dialog. */
   async onTab(tab: Tab, work: (task: Task) => Promise<TabReply | string>, needs: Needs = {}): Promise<Reply> {
     await this.awaitTurn(tab);
+    if (needs.leavesPage) inquiries.refuseLeaving(tab.id);
     if (tab.dialog && !needs.answersDialog) throw dialogOpen(tab.dialog);
 
     const stopper = new AbortController();
@@ -130,7 +132,8 @@ export class Call {
         place: { ...placeNow(), title: reply.title },
       };
     } catch (error) {
-      record(Failure.from(error).toString());
+      // A test cannot repeat a journey that led nowhere.
+      if (!needs.leavesPage || needs.answersDialog) record(Failure.from(error).toString());
       throw error;
     } finally {
       if (task.signal.aborted) for (const frame of tab.frames.live) frame.abort();

@@ -31,7 +31,7 @@ export async function perform(method: string, params: unknown, call: Call): Prom
   if (method in debugParams && !allowsDebug())
     throw new Failure(
       "toolset_off",
-      "the user has not allowed the debug tools in this browser; they can, in the Tabwire dashboard",
+      "the user has not allowed the debug tools in this browser; they can, in the Tabwire dashboard. A private browser (tabwire mcp --launch) always allows them",
     );
   const parsed = isMethod(method) ? commandParams[method].safeParse(params) : undefined;
   if (isMethod(method) && parsed?.success) return dispatch(method, parsed.data, call);

@@ -176,19 +176,22 @@ export class Tab {
       );
       return frames.find(({ origin }) => url.startsWith(`${origin}/`)) ?? frames[0];
     });
+    this.mapped?.maps.release();
     this.mapped = { arrivals, maps };
     return maps;
   }
 
   private get events(): DriverEvents {
-    const allows = (url: string): boolean => consent.allows(this.group, url.replace(/^about:srcdoc.*/, ""));
+    const allows = (url: string): boolean => consent.allows(this.group, url);
     return {
       network: this.network,
       routes: this.routes,
       allows,
       dialog: (dialog) => {
         this.dialog =
-          !dialog || allows(dialog.url) ? dialog : { ...dialog, message: "(from a site that is not allowed)" };
+          !dialog || !consent.applies || allows(dialog.url)
+            ? dialog
+            : { ...dialog, message: "(from a site that is not allowed)" };
         if (this.dialog) this.interrupt(dialogOpen(this.dialog));
       },
       admits: consent.applies ? (url) => this.admits(url) : undefined,

@@ -21,11 +21,13 @@ const RETRY_MS = 25;
 export function loadFailure(url: string | undefined, error: string): Failure {
   const advice = /REFUSED/.test(error)
     ? "is the server running on that port?"
-    : /NAME_NOT|UNKNOWN_HOST/.test(error)
-      ? "check the host name"
-      : /SSL|CERT/.test(error)
-        ? "check the certificate, or try http://"
-        : "check the URL and the server";
+    : /INTERNET_DISCONNECTED|BLOCKED_BY_CLIENT/.test(error)
+      ? "check the connection, and any browser_emulate or browser_route on this tab"
+      : /NAME_NOT|UNKNOWN_HOST/.test(error)
+        ? "check the host name"
+        : /SSL|CERT/.test(error)
+          ? "check the certificate, or try http://"
+          : "check the URL and the server";
   return new Failure("navigation_failed", `${quote(url ?? "the page", 300)} did not load (${error}); ${advice}`);
 }
 

@@ -16,7 +16,7 @@ import { greetParent, handleOfGreeter } from "./frames";
 import { boxesOutOfFrame, controlBoxes, frameAt, frameBoxes, info, reveal, secretBoxes } from "./geometry";
 import { matchesOf } from "./locate";
 import { takeLogs } from "./logs";
-import { controlsWithin, outlineAt, sight } from "./picking";
+import { identify, outlineAt, sight } from "./picking";
 import { audit } from "./read/audit";
 import { inspect, query } from "./read/inspect";
 import { openView, outlineAfter, readView } from "./read/views";
@@ -77,7 +77,7 @@ export const api: PageApi = {
   endLoad: end,
   outlineAt,
   sight,
-  controlsWithin,
+  identify,
   trace,
   frameSelector,
   takeLogs,

@@ -29,7 +29,6 @@ export function info(): PageInfo {
       height: innerHeight,
     },
     content: { x: scrollX, y: scrollY, width: scrollWidth, height: scrollHeight },
-    pixelRatio: devicePixelRatio,
     visualScale: visualViewport?.scale ?? 1,
   };
 }

@@ -15,7 +15,7 @@ export function matchesOf(selector: string): Element[] {
   } catch {
     throw new Failure(
       "bad_selector",
-      `${quote(selector)} is not a valid CSS selector. To find by text, use browser_snapshot with find, then the ref`,
+      `${quote(selector)} is not a valid CSS selector. To find by text, use browser_query with name, then the ref`,
     );
   }
 }

@@ -3,7 +3,7 @@ import type { Box, Point } from "../shared/input";
 import type { Sighting } from "../shared/page-api";
 import { ask, refreshListeners } from "./bridge";
 import { closest, elementAt, lineage } from "./dom";
-import { boxOf, controlBoxes } from "./geometry";
+import { boxOf } from "./geometry";
 import { locate } from "./locate";
 import { brief, describe } from "./read/describe";
 import { tidy } from "./read/lines";
@@ -74,12 +74,7 @@ export function sight(place: Point | Box, withRef: boolean): Sighting {
   };
 }
 
-export function controlsWithin(area: Box | undefined): { label: string; selector: string; box: Box }[] {
-  return controlBoxes(area)
-    .slice(0, 30)
-    .map(({ ref, box }) => ({
-      box,
-      label: nameInFull(currentElementOf(ref)),
-      selector: selectorOf(currentElementOf(ref)),
-    }));
+export function identify(ref: string): { label: string; selector: string } {
+  const element = currentElementOf(ref);
+  return { label: nameInFull(element), selector: selectorOf(element) };
 }

@@ -22,7 +22,11 @@ export function awaitScript(nonce: string, locator: Locator | undefined): Promis
   const element = locator && locate(locator);
   if (element && !pointAt(element))
     throw new Failure("unsupported", `${nameInFull(element)} is in a closed shadow root, out of any script's reach`);
-  ask("expectScript", nonce);
+  if (!ask("expectScript", nonce))
+    throw new Failure(
+      "unsupported",
+      "scripts do not run in this page; a site setting or a sandbox blocks JavaScript. Allow it, and reload",
+    );
   return new Promise((resolve) => {
     const hear = (event: Event): void => {
       const ending: ScriptEnding = JSON.parse(event instanceof CustomEvent ? event.detail : "{}");

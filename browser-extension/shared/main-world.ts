@@ -119,8 +119,14 @@ export interface MainWorld {
   isLate(): boolean;
   takeLogs(): LogBatch;
   originsOfSubject(): Origin[];
-  expectScript(nonce: string): void;
+  expectScript(nonce: string): true;
   pretendLocation(coordinates: Coordinates | null): void;
   giveFiles(files: UploadFile[]): void;
-  chooser(): { multiple: boolean; accept: string } | null;
+  chooser(): { multiple: boolean } | null;
+}
+
+/** Makes room in a full log. A flood of lesser messages must not push out the error that came before it. */
+export function dropLeast<T extends LogEntry>(entries: T[]): T | undefined {
+  const lesser = entries.findIndex(({ level }) => level !== "error" && level !== "warn");
+  return entries.splice(lesser >= 0 && lesser < entries.length - 50 ? lesser : 0, 1)[0];
 }

@@ -30,7 +30,6 @@ export interface PageInfo {
   viewport: Box;
   /** The whole document, with `x` and `y` at its scroll position. */
   content: Box;
-  pixelRatio: number;
   /** Above 1 when a mobile page is zoomed in, below when it is shrunk to fit. */
   visualScale: number;
 }
@@ -129,7 +128,6 @@ export interface Report extends Aftermath {
   isNewPage: boolean;
   newFrames: number[];
   downloads: string[];
-  url: string;
 }
 
 export interface Condition extends Locator {
@@ -220,7 +218,7 @@ export interface PageApi {
 
   outlineAt(point: Point): { box: Box; label: string };
   sight(place: Point | Box, withRef: boolean): Sighting;
-  controlsWithin(area: Box | undefined): { label: string; selector: string; box: Box }[];
+  identify(ref: string): { label: string; selector: string };
   trace(): Omit<Trace, "frames">;
   frameSelector(handle: number): string;
 

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { Failure } from "../protocol/failure";
+import { unnamed } from "../protocol/unnamed";
 import { argumentsOf, primaryOf, type Schema } from "../tools/schema";
 import type { Tool } from "../tools/tool";
 
@@ -62,7 +63,7 @@ export async function inputOf(
   const primary = primaryOf(tool) ?? "";
   const sources = [input[primary], [positional].flat()[0], file].filter((source) => source !== undefined);
   if (sources.length > 1) throw new Failure("invalid_input", `${primary} is given twice; give it once`);
-  if ([positional].flat()[0] !== undefined) input[primary] = positional;
+  if ([positional].flat()[0] !== undefined) Object.assign(input, unnamed(primary, positional));
   const isPiped = sources.length === 0 && FROM_FILE.includes(primary) && !("until" in input) && !process.stdin.isTTY;
   const path = typeof file === "string" ? file : isPiped || positional === "-" ? "-" : undefined;
   if (path && FROM_FILE.includes(primary)) input[primary] = await (await import("./input")).readInput(path);

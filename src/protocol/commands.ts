@@ -36,7 +36,7 @@ export const commandParams = {
   tabs: z.strictObject(group),
   console: z.strictObject({
     level: z
-      .preprocess((value) => String(value).replace(/ing$/i, ""), lowerCase(["error", "warn", "info", "debug"]))
+      .preprocess((value) => String(value).replace(/ing$/i, ""), lowerCase(["error", "warn", "log", "info", "debug"]))
       .optional(),
     text: phrase.optional(),
     all: z.boolean().optional(),
@@ -46,7 +46,12 @@ export const commandParams = {
   network: z.strictObject({
     url: phrase.optional(),
     method: phrase.optional(),
-    type: phrase.optional(),
+    type: z
+      .preprocess(
+        (value) => String(value).replace(/^xhr$/i, "fetch"),
+        lowerCase(["fetch", "document", "script", "stylesheet", "image", "websocket"]),
+      )
+      .optional(),
     status: z.int().optional(),
     failed: z.boolean().optional(),
     all: z.boolean().optional(),

@@ -12,7 +12,7 @@ export const debugParams = {
     action: lowerCase(["mock", "delay", "fail", "block", "clear"]).optional(),
     method: phrase.optional(),
     status: z.int().min(200).max(599).optional(),
-    body: text.optional(),
+    body: z.preprocess((value) => (typeof value === "object" ? JSON.stringify(value) : value), text).optional(),
     contentType: z
       .string()
       .regex(/^[ -~]{1,200}$/, "a content type is one line of ASCII")

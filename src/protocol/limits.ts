@@ -10,6 +10,7 @@ export const limits = {
   textLength: 200_000,
   batchSteps: 100,
   fields: 100,
+  images: 8,
   tabsPerGroup: 50,
   pendingCalls: 256,
   defaultTokens: 4000,

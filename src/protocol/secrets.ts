@@ -36,30 +36,40 @@ export function maskValues(text: string, secrets: Iterable<string>): string {
   return masked;
 }
 
+const KEY = /(?:%[\dA-F]{2}|(?<![\w%-]|<\/))([\w-]{1,60})(\\{0,3}["']?\s{0,3}(?:[:=]|%3D|>(?=[^<]))\s{0,3})/g;
+const VALUE =
+  /"(?:[^"\\]|\\.)*(?:"|$)|(\\{1,3}")[^"]*"|'[^'\n]*'|\[(?:[^[\]]|\[[^[\]]*\]){0,5000}\]|\{(?:[^{}]|\{[^{}]{0,500}\}){0,5000}\}|(?:(?!%26)[^\s,;&"'<>()[\]{}\\])+/y;
+
 function isSecretField(name: string, value: string): boolean {
   const spaced = name.replace(/(?<=[a-z])(?=[A-Z])/g, "_");
-  return AMBIGUOUS_NAME.test(spaced) && !/(?:api|access|private)[-_]?key/i.test(name)
-    ? value.length >= 16 && /\d/.test(value) && /[a-z]/.test(value)
-    : SECRET_NAME.test(spaced) || /cookie|card_?number|^pin$/i.test(name);
+  if (/^(?:null|undefined|true|false|""|\[\]|\{\}|\d{1,2}|Bearer|Basic)$/.test(value) || value.includes(MASK))
+    return false;
+  if (AMBIGUOUS_NAME.test(spaced) && !/(?:api|access|private)[-_]?key/i.test(name))
+    return /^[^[{]{16}/.test(value) && /\d/.test(value) && /[a-z]/.test(value);
+  // As in "Unexpected token: name", a bare word is a secret only under the plainest of names.
+  if (/^[a-z]{1,11}\.?$/i.test(value) && !/pass(?:word|wd|phrase)$/i.test(name)) return false;
+  return SECRET_NAME.test(spaced) || /cookies?$|card_?number|^pin$/i.test(name);
 }
 
-/** Hides the secret fields of JSON, or of an object as a console prints it. */
+/** Hides the value after each secret name: in JSON however deeply escaped, a printed object, a log line, a form or XML. */
 export function maskFields(text: string): string {
-  const field = /(?<![\w-])([\w-]{1,60})(\\?"?\s{0,3}:\s{0,3})("(?:[^"\\]|\\.)*(?:"|$)|\\"[^"]*\\"|\d{3,})/g;
-  return text
-    .replace(field, (whole, name: string, gap: string, value: string) =>
-      isSecretField(name, value) ? `${name}${gap}"${MASK}"` : whole,
-    )
+  let [masked, done] = ["", 0];
+  for (const { 0: key, 1: name = "", index } of text.matchAll(KEY)) {
+    const start = index + key.length;
+    if (index < done || !isSecretField(name, "a1".repeat(8))) continue;
+    VALUE.lastIndex = start;
+    const [value, escapedQuote] = VALUE.exec(text) ?? [];
+    if (!value || !isSecretField(name, value)) continue;
+    const quote = escapedQuote ?? (/^["'[{]/.test(value) ? '"' : "");
+    masked += text.slice(done, start) + quote + MASK + quote;
+    done = start + value.length;
+  }
+  const hide = (whole: string, lead: string, name: string, value: string): string =>
+    isSecretField(name, value) ? lead + MASK : whole;
+  return (masked + text.slice(done))
+    .replace(/(\bname"?: ?"([\w-]{1,60})", ?"?value"?: ?")((?:[^"\\]|\\.){1,5000})/g, hide)
+    .replace(/(; name="([^"\r\n]{1,60})"\r\n\r\n)([^\r]+)/g, hide)
     .replace(/(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*/g, MASK);
-}
-
-/** Hides the secret fields of JSON, a form or a multipart body. */
-export function maskBody(body: string): string {
-  const masked = maskUrls(`?${maskFields(body)}`).slice(1);
-  return masked.replace(
-    /(; name="([^"\r\n]{1,60})"\r\n\r\n)([^\r]*)/g,
-    (whole, lead: string, name: string, value: string) => (isSecretField(name, value) ? lead + MASK : whole),
-  );
 }
 
 export function maskHeader(name: string, value: string): string {

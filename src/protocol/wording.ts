@@ -1,3 +1,5 @@
+import { limits } from "./limits";
+
 /** Shortens text to `length` characters, marking the cut. */
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
@@ -5,7 +7,7 @@ export function clip(text: string, length: number): string {
 
 /** Keeps page text from imitating the marking around it. */
 function defuse(text: string): string {
-  return text.replace(/<(?=\s*\/?\s*page\b)/gi, "<\\");
+  return text.replace(/<(?=\s*(?:\/\s*)?page\b)/gi, "<\\");
 }
 
 /** Page text inside one of our sentences: on one line, in quotes that it cannot close. */
@@ -28,6 +30,8 @@ export function quoteAll(labels: string[], most = 60): string {
 export function pageContent(lines: string[]): string {
   return `<page>\n${defuse(lines.join("\n"))}\n</page>`;
 }
+
+export const IMAGES_DROPPED = `Only the last ${limits.images} screenshots are attached.`;
 
 export const CONSENT_CHOICES = { once: "This time", always: "Always", never: "Never" } as const;
 

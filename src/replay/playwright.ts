@@ -61,12 +61,14 @@ class TestWriter {
   }
 
   private secret(hint: string): string {
-    const base =
+    // The page chooses the hint, and must not get to name a variable that holds something else.
+    const base = `TABWIRE_${
       hint
         .toUpperCase()
         .match(/[A-Z]+/g)
         ?.slice(-3)
-        .join("_") ?? "SECRET";
+        .join("_") ?? "SECRET"
+    }`;
     let name = base;
     for (let number = 2; this.secrets.includes(name); number++) name = `${base}_${number}`;
     this.secrets.push(name);

@@ -1,6 +1,6 @@
-/** The contract between a script's host and the worker that runs it. Values cross as JSON text. */
+import * as z from "zod";
 
-export const SCRIPT_FILE = "script.js";
+/** The contract between a script's host and the worker that runs it. Values cross as JSON text. */
 
 export interface Helper {
   path: string;
@@ -10,23 +10,21 @@ export interface Helper {
 }
 
 export interface Job {
-  body: string;
-  helpers: Helper[];
+  /** The helpers, and last the script. */
+  pieces: { path: string; source: string }[];
   /** Each method's tool, and the option that may stand alone. */
   methods: Record<string, [tool: string, primary?: string]>;
 }
 
-export interface Thrown {
-  message: string;
-  stack: string;
-  code?: string;
-}
-
 export type ToWorker = ({ type: "run" } & Job) | { type: "answer"; id: number; json: string };
 
-export type FromWorker =
-  | { type: "call"; id: number; tool: string; json: string }
-  | { type: "print"; text: string }
-  | { type: "help"; method: string }
-  | { type: "returned"; text: string | undefined }
-  | ({ type: "threw" } & Thrown);
+/** A script can tamper with whatever runs beside it, so this is checked on arrival. */
+export const fromWorker = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("call"), id: z.int(), tool: z.string(), input: z.unknown() }),
+  z.object({ type: z.literal("print"), text: z.string() }),
+  z.object({ type: z.literal("help"), method: z.string() }),
+  z.object({ type: z.literal("returned"), text: z.string().optional() }),
+  z.object({ type: z.literal("threw"), message: z.string(), stack: z.string(), code: z.unknown().optional() }),
+]);
+export type FromWorker = z.infer<typeof fromWorker>;
+export type Thrown = Extract<FromWorker, { type: "threw" }>;

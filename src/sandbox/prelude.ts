@@ -1,8 +1,10 @@
 // Runs inside QuickJS, before each script. `post` is its only way out.
+import { unnamed } from "../protocol/unnamed";
 import type { Control } from "../protocol/notation";
 import type { FromWorker, Job } from "./messages";
 
-declare const post: (json: string) => void;
+const post: (json: string, isEnding: boolean) => void = Reflect.get(globalThis, "post");
+Reflect.deleteProperty(globalThis, "post");
 
 type Answer = { text: string; code?: string; refs: Control[] };
 
@@ -11,7 +13,7 @@ const waiting = new Map<number, (answer: Answer) => void>();
 let lastId = 0;
 
 function send(message: FromWorker): void {
-  post(stringify(message));
+  post(stringify(message), message.type === "returned" || message.type === "threw");
 }
 
 function printable(value: unknown): string {
@@ -28,13 +30,17 @@ function print(...values: unknown[]): void {
 async function call(tool: string, input: object, error = new Error()): Promise<Answer> {
   const answer = await new Promise<Answer>((resolve) => {
     waiting.set(++lastId, resolve);
-    send({ type: "call", id: lastId, tool, json: stringify(input) });
+    send({ type: "call", id: lastId, tool, input });
   });
   if (answer.code) throw Object.assign(error, { message: answer.text, code: answer.code });
   return answer;
 }
 
 async function findAll(role?: string, name?: string, options?: object, error = new Error()): Promise<Control[]> {
+  if (Object(name) instanceof RegExp) {
+    const all = await findAll(role, undefined, options, error);
+    return all.filter((control) => control.name.search(name ?? "") >= 0);
+  }
   return (
     await call("browser_query", { role: role || undefined, name, limit: 1000, maxTokens: 50_000, ...options }, error)
   ).refs;
@@ -56,15 +62,22 @@ function install(methods: Job["methods"]): void {
   const browser: Record<string, unknown> = {};
   for (const [method, [tool, primary]] of Object.entries(methods)) {
     browser[method] = browser[tool.replace("browser_", "")] = (first: unknown, rest?: object) => {
+      if (first instanceof Promise) throw new TypeError(`${method} was given a promise; await it first`);
       const isOptions = first === undefined || (typeof first === "object" && !Array.isArray(first));
       // A match from `findAll` stands for its ref.
       const ref = isOptions && first && "ref" in first && "role" in first ? { ref: first.ref } : undefined;
-      return call(tool, { ...(ref ?? (isOptions ? first : { [primary ?? "value"]: first })), ...rest });
+      return call(tool, {
+        ...(ref ?? (isOptions ? first : unnamed(primary, first))),
+        ...rest,
+      });
     };
   }
   const help = (method = ""): void => send({ type: "help", method });
   const console = { log: print, info: print, warn: print, error: print };
-  Object.assign(globalThis, { browser, print, console, find, findAll, help });
+  const setTimeout = (): never => {
+    throw new Error("a script has no timers; use browser.wait, with text or ms");
+  };
+  Object.assign(globalThis, { setTimeout, browser, print, console, find, findAll, help });
 }
 
 function fail(error: unknown): void {

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { unlessAborted } from "../protocol/timing";
-import type { FromWorker, Job, ToWorker } from "./messages";
+import { type FromWorker, fromWorker, type Job, type ToWorker } from "./messages";
 
 export type Ending = Extract<FromWorker, { type: "returned" | "threw" }>;
 
 export interface Listener {
   /** Resolves to the answer, as JSON. */
-  call(tool: string, json: string): Promise<string>;
+  call(tool: string, input: unknown): Promise<string>;
   hear(message: Extract<FromWorker, { type: "print" | "help" }>): void;
 }
 
@@ -26,6 +26,14 @@ function takeWorker(): Worker {
   return worker;
 }
 
+function parsed(json: string): FromWorker {
+  try {
+    return fromWorker.parse(JSON.parse(json));
+  } catch {
+    return { type: "threw", message: "it passed a value that is not JSON", stack: "" };
+  }
+}
+
 function keep(worker: Worker): void {
   if (spare) return void worker.terminate();
   worker.unref();
@@ -37,16 +45,18 @@ export async function runInSandbox(job: Job, listener: Listener, signal: AbortSi
   const worker = takeWorker();
   const post = (message: ToWorker): void => worker.postMessage(message);
   let open = 0;
+  let isReusable = false;
   let ending: Ending | undefined;
   const ended = new Promise<Ending>((resolve) => {
     worker.on("error", ({ message }) => resolve({ type: "threw", message, stack: "" }));
-    worker.on("message", (json: string) => {
-      const message: FromWorker = JSON.parse(json);
+    worker.on("message", ({ json, isIdle }: { json: string; isIdle: boolean }) => {
+      const message = parsed(json);
+      isReusable = isIdle;
       if (message.type === "print" || message.type === "help") return listener.hear(message);
       if (message.type !== "call") ending ??= message;
       else {
         open++;
-        void listener.call(message.tool, message.json).then((answer) => {
+        void listener.call(message.tool, message.input).then((answer) => {
           open--;
           if (!ending) post({ type: "answer", id: message.id, json: answer });
           // A call that the script did not await still belongs in its reply.
@@ -64,7 +74,7 @@ export async function runInSandbox(job: Job, listener: Listener, signal: AbortSi
       .removeAllListeners("message")
       .removeAllListeners("error")
       .on("error", () => {});
-    if (ending?.type === "returned" && !signal.aborted) keep(worker);
+    if (isReusable && ending?.type === "returned" && !signal.aborted) keep(worker);
     else void worker.terminate();
   }
 }

@@ -3,17 +3,17 @@ import { Failure } from "../protocol/failure";
 import type { Image, Reply } from "../protocol/frames";
 import { limits } from "../protocol/limits";
 import { fitTokens } from "../protocol/tokens";
-import { count, headline, joinLines, pageContent, quote } from "../protocol/wording";
+import { count, headline, IMAGES_DROPPED, joinLines, pageContent, quote } from "../protocol/wording";
 import { asFunctionBody } from "../tools/code";
 import { primaryOf } from "../tools/schema";
 import { structured } from "../tools/structured";
 import type { Tool, ToolContext } from "../tools/tool";
 import { declarationOf, declarations, isScriptable, methodOf } from "./api";
 import { describeHelpers, loadHelpers } from "./helpers";
-import { type Helper, type Job, SCRIPT_FILE, type Thrown } from "./messages";
+import type { Helper, Job, Thrown } from "./messages";
 import { runInSandbox } from "./sandbox";
 
-const MOST_IMAGES = 8;
+const SCRIPT_FILE = "script.js";
 const SHOWN_STEPS = 12;
 const SHOWN_PROBLEMS = 6;
 const OUTPUT_TOKENS = 2 * limits.defaultTokens;
@@ -36,6 +36,7 @@ class Transcript {
   readonly images: Image[] = [];
   last: Reply | undefined;
   help = "";
+  hasDroppedImages = false;
 
   note(tool: string, reply: Reply & { code?: string }): void {
     const said = reply.text.startsWith("<page>") ? "done" : headline(reply.text);
@@ -43,7 +44,7 @@ class Transcript {
     for (const problem of reply.text.match(/^! .*/gm) ?? [])
       if (this.problems.size < SHOWN_PROBLEMS) this.problems.add(problem);
     this.images.push(...(reply.images ?? []));
-    this.images.splice(0, this.images.length - MOST_IMAGES);
+    this.hasDroppedImages ||= this.images.splice(0, this.images.length - limits.images).length > 0;
     this.last = reply;
   }
 
@@ -94,12 +95,15 @@ export async function runScript(code: string, timeoutMs: number, context: ToolCo
   const running = new Set<{ tool: string }>();
   try {
     const ending = await runInSandbox(
-      { body, helpers, methods: methodsOf(tools) },
       {
-        async call(tool, json) {
+        pieces: [...helpers, { path: SCRIPT_FILE, source: `tabwire.run(async () => {${body}\n})` }],
+        methods: methodsOf(tools),
+      },
+      {
+        async call(tool, input) {
           const call = { tool };
           running.add(call);
-          const result = await context.callFromScript(tool, JSON.parse(json), stopper.signal);
+          const result = await context.callFromScript(tool, input, stopper.signal);
           running.delete(call);
           transcript.note(tool, result);
           return JSON.stringify({ ...structured(result), code: result.code });
@@ -141,6 +145,7 @@ export async function runScript(code: string, timeoutMs: number, context: ToolCo
       `ran ${count(transcript.steps.length, "call")}${failures.length > 0 ? ", and these failed:" : ""}`,
       ...failures,
       transcript.output(isSilent ? transcript.last?.text : ending.text),
+      transcript.hasDroppedImages && IMAGES_DROPPED,
     );
     return { text, images: transcript.images, place: transcript.last?.place };
   } finally {

@@ -3,14 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parentPort } from "node:worker_threads";
 import variant from "@jitl/quickjs-wasmfile-release-sync";
-import {
-  newQuickJSWASMModuleFromVariant,
-  newVariant,
-  type QuickJSContext,
-  type QuickJSHandle,
-} from "quickjs-emscripten-core";
+import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSContext } from "quickjs-emscripten-core";
 import { limits } from "../protocol/limits";
-import { type FromWorker, type Job, SCRIPT_FILE, type ToWorker } from "./messages";
+import type { FromWorker, Job, ToWorker } from "./messages";
 
 declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => never };
 
@@ -30,53 +25,52 @@ const loading = newQuickJSWASMModuleFromVariant(
 );
 
 let vm: QuickJSContext | undefined;
+/** Held back until the script's code has stopped running, or the next script could get a worker that is still busy. */
+let ending: string | undefined;
 
-function tell(message: FromWorker): void {
-  parentPort?.postMessage(JSON.stringify(message));
+function failure(message: string, stack = ""): string {
+  return JSON.stringify({ type: "threw", message, stack } satisfies FromWorker);
 }
 
-/** Runs a piece of code and whatever it sets going. Returns `false` if it threw. */
-function step(
-  context: QuickJSContext,
-  start: () => { value: QuickJSHandle; error?: undefined } | { error: QuickJSHandle },
-): boolean {
-  const started = start();
-  const { error } = started.error ? started : (started.value.dispose(), context.runtime.executePendingJobs());
-  if (!error) return true;
-  const { name = "Error", message = "out of memory", stack = "" } = Object(context.dump(error));
-  tell({ type: "threw", message: `${name}: ${message}`, stack });
-  error.dispose();
-  return false;
+/** Runs pieces of code and whatever they set going, up to the first that throws. */
+function advance(context: QuickJSContext, pieces: Job["pieces"]): void {
+  for (const { path, source } of pieces) {
+    const started = context.evalCode(source, path, { type: "global" });
+    if (!started.error) started.value.dispose();
+    const { error } = started.error ? started : context.runtime.executePendingJobs();
+    if (!error) continue;
+    const { name = "Error", message = "out of memory", stack = "" } = Object(context.dump(error));
+    ending = failure(`${name}: ${message}`, stack);
+    error.dispose();
+    break;
+  }
+  if (ending) parentPort?.postMessage({ json: ending, isIdle: true });
+  ending = undefined;
 }
 
-async function run({ body, helpers, methods }: Job): Promise<void> {
+async function run({ pieces, methods }: Job): Promise<void> {
   vm?.dispose();
   const context = (vm = (await loading).newContext());
   context.runtime.setMaxStackSize(STACK_BYTES);
   let output = 0;
-  const post = context.newFunction("post", (handle) => {
-    const json = context.getString(handle);
+  const post = context.newFunction("post", (text, isEnding) => {
     if (output > MOST_OUTPUT) return;
-    if ((output += json.length + MESSAGE_COST) <= MOST_OUTPUT) parentPort?.postMessage(json);
-    else tell({ type: "threw", message: "it printed or called too much", stack: "" });
+    const json = context.getString(text);
+    if ((output += json.length + MESSAGE_COST) > MOST_OUTPUT)
+      parentPort?.postMessage({ json: failure("it printed or called too much"), isIdle: false });
+    else if (context.dump(isEnding)) ending ??= json;
+    else parentPort?.postMessage({ json, isIdle: false });
   });
   context.setProp(context.global, "post", post);
   post.dispose();
-  const pieces = [
+  advance(context, [
     { path: "tabwire", source: `${prelude};tabwire.install(${JSON.stringify(JSON.stringify(methods))})` },
-    ...helpers,
-    { path: SCRIPT_FILE, source: `tabwire.run(async () => {${body}\n})` },
-  ];
-  pieces.every(({ path, source }) => step(context, () => context.evalCode(source, path, { type: "global" })));
-}
-
-function answer(context: QuickJSContext, id: number, json: string): void {
-  step(context, () =>
-    context.evalCode(`tabwire.answer(${id}, ${JSON.stringify(json)})`, "tabwire", { type: "global" }),
-  );
+    ...pieces,
+  ]);
 }
 
 parentPort?.on("message", (message: ToWorker) => {
   if (message.type === "run") void run(message);
-  else if (vm) answer(vm, message.id, message.json);
+  else if (vm)
+    advance(vm, [{ path: "tabwire", source: `tabwire.answer(${message.id}, ${JSON.stringify(message.json)})` }]);
 });

@@ -12,9 +12,15 @@ export class Replays {
     this.shelf = new Shelf(state, "replays", step);
   }
 
+  /** Older recordings go whole to make room, and one that fills it all by itself takes no more steps. */
   async receive(id: string, record: Step, image: Image | undefined): Promise<void> {
+    const ids = await this.shelf.ids();
+    if (ids.length >= limits.replaySteps) {
+      const oldest = ids.map((each) => each.split("-").at(-1)).find((recording) => recording !== record.recording);
+      if (!oldest) return;
+      for (const old of ids) if (old.endsWith(`-${oldest}`)) await this.shelf.remove(old);
+    }
     await this.shelf.write(id, { ...record, image: image && (await this.shelf.writeImage(id, image)) });
-    for (const old of (await this.shelf.ids()).slice(0, -limits.replaySteps)) await this.shelf.remove(old);
   }
 
   /** By default, those of the latest recording. */

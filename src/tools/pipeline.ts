@@ -42,6 +42,14 @@ function permittedTool(name: string, { toolsets }: Policy): Tool {
   );
 }
 
+/** A script's reply can quote its code, and so a password. What a debug tool reads may be a secret, in a batch too. */
+function textToKeep({ name, toolset }: Tool, { text, code }: ToolResult, hasNoDebug: boolean): string {
+  if (toolset === "execute") return `${code ?? /^ran \d+ calls?/.exec(text)?.[0]}; its calls are listed one by one`;
+  return toolset === "debug" || (name === "browser_batch" && !hasNoDebug)
+    ? withoutContent(text, "(not kept)").replace(/; it last .*/, "")
+    : text;
+}
+
 /** The one path from any front end to the browser: policy, validation, deadline, and a reply that never throws. */
 export class Pipeline {
   readonly files: WorkspaceFiles;
@@ -70,9 +78,7 @@ export class Pipeline {
     const { state, agent } = this.client;
     const tool = catalogue.find((candidate) => candidate.name === name);
     if (!tool) return result;
-    // What a debug tool reads may be a secret, and so may what a batch or a script passes on from one.
-    const isKept = keepsContent || (DEFAULT_TOOLSETS.includes(tool.toolset) && name !== "browser_batch");
-    const text = isKept ? result.text : withoutContent(result.text, "(not kept)");
+    const text = textToKeep(tool, result, keepsContent);
     new Journal(state).note({ at, ms: Date.now() - at, agent: agent.label, tool: tool.title }, { ...result, text });
     return result;
   }

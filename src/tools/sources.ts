@@ -25,5 +25,5 @@ export async function locateSource(
   const found = (await files.findSources([path]).catch(() => undefined))?.get(path);
   if (!found || !template) return found && { ...found, line };
   const { lineInTemplate } = await import("./template-line");
-  return { ...found, line: lineInTemplate(await files.readText(found.uri), template) };
+  return { ...found, line: lineInTemplate(await files.readText(found.uri).catch(() => ""), template) };
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { quote, quoteAll } from "../protocol/wording";
 import type { Service } from "./service";
 
-const address = { group: z.string().optional(), tabId: z.int().optional() };
+const address = { group: z.unknown().optional(), tabId: z.unknown().optional() };
 const upload = z.object({ paths: z.array(z.string()), ...address });
 const overwrite = z.object({ path: z.string(), overwrite: z.literal(true) });
 
@@ -29,9 +29,7 @@ export async function consequenceOf(
   if (name === "browser_execute")
     return "Run a script in your browser? It can use the sites that you allow, and upload or overwrite files in your workspace.";
   const steps: unknown[] = name === "browser_batch" && Array.isArray(input["steps"]) ? input["steps"] : [input];
-  const calls = steps.map((step) =>
-    Object.assign({ group: input["group"], tabId: input["tabId"] }, step, Object(step).args),
-  );
+  const calls = steps.map((step) => Object.assign({}, step, Object(step).args));
   const uploads = calls.flatMap((call) => upload.safeParse(call).data ?? []);
   const [first] = uploads;
   if (first) {

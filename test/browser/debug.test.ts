@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { assertHas, assertLacks, refOf } from "../support/agent";
 import { Stage } from "../support/stage";
 import { pairedBrowser } from "../support/user";
@@ -58,24 +56,28 @@ function inBothBrowsers(stage: Stage): void {
     await page.evaluate(`${send}.then(() => ${send})`);
     const id = Number(/#(\d+).*\n<\/page>/.exec(await call("network", { url: "/login" }))![1]);
     const reply = await call("request", { id });
-    assertHas(reply, '"user":"bo"', "bad_user", "x-trace: t-77", "authorization: (hidden)", "cookie: sid=(hidden)");
+    assertHas(
+      reply,
+      '"user":"bo"',
+      "bad_user",
+      "x-trace: t-77",
+      "authorization: (hidden)",
+      "\ncookie: sid=(hidden)",
+      stage.driver === "cdp" ? "withholds Set-Cookie" : "set-cookie: sid=(hidden)",
+    );
     assertLacks(reply, "SENTINEL");
     await refused("not_found", "request", { id: 99_999 });
 
     assertLacks(await call("cookies"), "SENTINEL");
     assertHas(await call("cookies", { includeValues: true }), /sid=SENTINEL-b;.*HttpOnly/);
-    await call("cookies", { op: "set", name: "theme", value: "dark" });
+    await call("cookies", { name: "theme", value: "dark" });
+    await call("cookies", { op: "set", name: "sid", value: "new" });
+    assert.equal(await page.evaluate("document.cookie"), "theme=dark");
     assertHas(await call("cookies", { op: "delete", name: "sid" }), "deleted 1 cookie");
     assert.equal(await page.evaluate("document.cookie"), "theme=dark");
     assertHas(await call("cookies", { url: "localhost" }), "0 cookies");
-    const folder = join(stage.world.home, "activity");
-    const records = () =>
-      readdirSync(folder)
-        .filter((name) => name.endsWith(".json"))
-        .map((name) => readFileSync(join(folder, name), "utf8"))
-        .join();
-    await eventually("the last call is recorded", () => records().includes("0 cookies"));
-    assertLacks(records(), "SENTINEL");
+    await eventually("the last call is recorded", () => stage.world.activity().includes("0 cookies"));
+    assertLacks(stage.world.activity(), "SENTINEL");
   });
 
   it("mocks, delays, fails and blocks requests, until the tab is released", async () => {
@@ -168,6 +170,7 @@ describe("the debug toolset", () => {
       );
       await call("content_settings", { group: "plain", url, type: "javascript", setting: "block" });
       assertLacks(await call("open", { group: "plain", url }), "Scripts run");
+      assertHas(await refused("unsupported", "eval", { group: "plain", code: "1" }), "blocks JavaScript");
       await call("release", { group: "plain" });
       await eventually("it is undone", async () =>
         (await call("content_settings", { url, type: "javascript" })).endsWith("allow"),

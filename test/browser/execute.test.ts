@@ -86,10 +86,12 @@ describe("browser_execute", () => {
     await fails("forbidden_url", `await browser.open("file:///etc/hostname")`);
     await fails("forbidden_path", `await browser.upload(["/etc/hostname"], { selector: "input" })`);
     await fails("script_error", `await browser.eval("1")`);
-    assertHas(
-      await run(`post(JSON.stringify({ type: "call", id: 0, tool: "browser_eval", json: '{"code":"1"}' })); 1`),
-      "toolset_off",
-    );
+    assertHas(await run("typeof post"), "undefined");
+    await fails("script_error", "Object.prototype.toJSON = () => undefined; await browser.tabs()");
+    await fails("unknown_ref", `await browser.type("SENTINEL-typed", { ref: "e9999" })`);
+    await run("'last'");
+    await eventually("it is recorded", () => world.activity().includes("unknown_ref; its calls"));
+    assertLacks(world.activity(), "SENTINEL");
   });
 
   it("stops an endless, greedy or cancelled script, and holds up no other", async () => {
@@ -97,6 +99,9 @@ describe("browser_execute", () => {
     assertHas(await Promise.race([run("6 * 7"), spinning]), "42");
     assertHas(await spinning, "began");
     assertHas(await fails("script_error", "const all = []; for (;;) all.push(new Uint8Array(1e6))"), "128 MiB");
+    await fails("timeout", "(async () => { for (let turn = 0; turn < 50; turn++) await 0; for (;;); })(); 1", {
+      timeoutMs: 500,
+    });
     await fails("script_error", "(function deeper() { deeper() })()");
     assertHas(await fails("script_error", "for (;;) print('x'.repeat(1000))"), "too much", "was cut");
 

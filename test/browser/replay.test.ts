@@ -67,7 +67,7 @@ describe("a recorded group", () => {
     );
 
     const [test, html] = [await world.cli("replay", "test"), await world.cli("replay", "html")];
-    assertHas(test, 'getByRole("button", { name: "Save" })', 'secret("PASSWORD")', 'secret("TOKEN")');
+    assertHas(test, 'getByRole("button", { name: "Save" })', 'secret("TABWIRE_PASSWORD")', 'secret("TABWIRE_TOKEN")');
     assertLacks(test + html, "correct-horse", "abc123SECRET");
     const deeds = () =>
       [...new Set(world.site.requests.splice(0).flatMap((request) => request.url.split("did=")[1] ?? []))].toSorted();
@@ -82,8 +82,8 @@ describe("a recorded group", () => {
       `module.exports = ${JSON.stringify({ use: { launchOptions: { executablePath } } })}`,
     );
     const run = world.spawn(process.execPath, [join(APPS, "node_modules/@playwright/test/cli.js"), "test"], {
-      PASSWORD: "correct-horse-9",
-      TOKEN: "t",
+      TABWIRE_PASSWORD: "correct-horse-9",
+      TABWIRE_TOKEN: "t",
     });
     await eventually("Playwright has ended", () => run.exitCode !== null, 90_000);
     assertHas(`${run.output()}\n${test}`, "1 passed");

@@ -159,6 +159,15 @@ export class World {
     });
   }
 
+  /** Everything in the activity log. */
+  activity(): string {
+    const folder = join(this.home, "activity");
+    return readdirSync(folder)
+      .filter((name) => name.endsWith(".json"))
+      .map((name) => readFileSync(join(folder, name), "utf8"))
+      .join();
+  }
+
   run(args: string[], { input = "", env = {}, cwd = this.project } = {}): Promise<Ending> {
     return new Promise((done) => {
       const options = { cwd, env: { ...this.env, ...env } };

@@ -102,7 +102,7 @@ describe("the packaged extension in VS Code", function () {
     writeFileSync(join(world.project, "cv.txt"), "hello");
     const page = world.site.page("<input id=f type=file>");
     await editor.tool("navigate", { url: page.url });
-    const uploading = editor.tool("upload", { selector: "#f", paths: ["cv.txt"] });
+    const uploading = editor.tool("upload", { selector: "#f", paths: ["cv.txt"], group: null });
     const dialog = editor.page.locator(".monaco-dialog-box");
     assertHas(
       (await dialog.innerText()).replace(/&nbsp;|\s/g, " "),

@@ -167,7 +167,7 @@ export class Action {
       if (loaded instanceof Failure) lines.push(`! a frame: ${loaded.message}`);
       else lines.push("~ a frame loaded a new page:", ...(await this.frameContent(loaded.frame)));
     }
-    lines.push(...(await problemLines(task, reports)));
+    lines.push(...(await problemLines(task, reports, this.since)));
     const notes = await sideEffects(
       task,
       reports,
@@ -223,4 +223,16 @@ export async function act(
   } finally {
     if (!tab.dialog) for (const frame of tab.watching.splice(0)) frame.tell("endLoad");
   }
+}
+
+/** Changes what a page runs in, such as its viewport, and tells what that did to it. */
+export function changeSurroundings(task: Task, apply: () => Promise<string>): Promise<string> {
+  if (task.isBlank || !task.tab.frames.isShowingPage) return apply();
+  return act(task, undefined, async (action) => {
+    const top = await task.top();
+    action.watch(top);
+    await task.ask(top, "frames", 0);
+    action.done.push(await apply());
+    await task.ask(top, "frames", 1);
+  });
 }

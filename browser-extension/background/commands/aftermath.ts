@@ -1,30 +1,53 @@
 import browser from "webextension-polyfill";
+import { disarm } from "../../../src/protocol/notation";
 import { within } from "../../../src/protocol/timing";
 import { clip, quote } from "../../../src/protocol/wording";
-import type { Aftermath } from "../../shared/main-world";
+import type { Aftermath, Problem } from "../../shared/main-world";
 import { maskFields, maskUrls } from "../../../src/protocol/secrets";
 import { consent, shownUrl } from "../consent";
 import { describeDownload } from "../downloads";
 import { TOP } from "../frames";
 import { groups } from "../groups";
 import { openBlockedPopup } from "../popups";
-import { ownSites, placeOf } from "../records/sources";
+import { hasFailed, shortUrl } from "../records/network";
+import { placeOf } from "../records/sources";
 import type { Task } from "../task";
 
 const SHOWN_PROBLEMS = 6;
-const MAPPING_MS = 1500;
 const POPUP_MS = 1000;
 
+/** A page blames the script that it asked for, where the browser knows which of its imports failed. */
+function withFailedCode({ tab }: Task, problems: Problem[], since: number): Problem[] {
+  const isBlamed = ({ text }: Problem): boolean => /^GET \S+ failed to load$/.test(text);
+  const failed = problems.some(isBlamed)
+    ? tab.network
+        .since(since)
+        .filter((each) => each.type === "script" && hasFailed(each) && consent.allows(tab.group, each.documentUrl))
+    : [];
+  if (failed.length === 0) return problems;
+  const named = failed.map(({ url, status, failure }) => ({
+    text: disarm(`GET ${shortUrl(url, tab.url)} ${status ?? `failed (${failure})`}`),
+    stack: "",
+  }));
+  const isScript = ({ text }: Problem): boolean =>
+    tab.network.since(since).some(({ type, url }) => type === "script" && url.endsWith(text.split(" ")[1] ?? ""));
+  return [...named, ...problems.filter((problem) => !isBlamed(problem) || !isScript(problem))];
+}
+
 /** Errors and failed requests as lines of page content, each with its source line, and with repeats folded. */
-export async function problemLines(task: Task, aftermaths: Aftermath[]): Promise<string[]> {
+export async function problemLines(task: Task, aftermaths: Aftermath[], since: number): Promise<string[]> {
   const folds = [
     ...Map.groupBy(
-      aftermaths.flatMap(({ problems }) => problems),
+      withFailedCode(
+        task,
+        aftermaths.flatMap(({ problems }) => problems),
+        since,
+      ),
       ({ text }) => text,
     ),
   ];
   const lines = folds.slice(0, SHOWN_PROBLEMS).map(async ([problem, repeats]) => {
-    const [site] = ownSites((await within(MAPPING_MS, task.tab.maps.sitesOf(repeats[0]?.stack ?? ""))) ?? []);
+    const [site] = await task.tab.maps.ownSitesOf(repeats[0]?.stack ?? "");
     const text = maskFields(maskUrls(problem));
     const notes = [site && placeOf(site), repeats.length > 1 && `${repeats.length} times`].filter(Boolean);
     // A request's status comes last.

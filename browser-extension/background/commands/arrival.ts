@@ -120,7 +120,7 @@ export async function describeArrival(
   await task.guard(task.tab.attach());
   const { pending, aftermath } = await awaitUsable(task, TOP, since);
   const isSeen = waitFor === undefined || (await waitForText(task, waitFor));
-  const problems = await problemLines(task, aftermath);
+  const problems = await problemLines(task, aftermath, since);
   const notes = joinLines(
     problems.length > 0 && pageContent(problems),
     ...(await sideEffects(task, aftermath, [], since)),

@@ -4,10 +4,8 @@ import { Failure } from "../../../src/protocol/failure";
 import type { Reply } from "../../../src/protocol/frames";
 import { limits } from "../../../src/protocol/limits";
 import { estimateTokens } from "../../../src/protocol/tokens";
-import { clip, count, joinLines, pageContent } from "../../../src/protocol/wording";
+import { clip, count, IMAGES_DROPPED, joinLines, pageContent } from "../../../src/protocol/wording";
 import type { Call } from "../call";
-
-const MOST_IMAGES = 8;
 
 /** A step's reply without the page's content, except for its problems. */
 function summary(text: string): string {
@@ -62,10 +60,10 @@ export async function batch(
     }
   }
   const images = replies.flatMap((reply) => reply.images ?? []);
-  const note = images.length > MOST_IMAGES && `Only the last ${MOST_IMAGES} screenshots are attached.`;
+  const note = images.length > limits.images && IMAGES_DROPPED;
   return {
     text: joinLines(transcript(replies.map(({ text }) => text)), note),
-    images: images.slice(-MOST_IMAGES),
+    images: images.slice(-limits.images),
     place: replies.at(-1)?.place,
   };
 }

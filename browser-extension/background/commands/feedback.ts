@@ -7,21 +7,28 @@ import { unlessAborted, within } from "../../../src/protocol/timing";
 import { joinLines, pageContent, quote } from "../../../src/protocol/wording";
 import type { Ask, FromSurface, Place } from "../../shared/asking";
 import type { Box } from "../../shared/input";
+import type { Sighting } from "../../shared/page-api";
 import type { Call } from "../call";
+import { TOP } from "../frames";
 import { inquiries, Inquiry, type Unanswered } from "../human/inquiries";
 import { outliner, photograph, sideTask, sightAt } from "../human/looking";
 import { settings } from "../settings";
 import type { Tab } from "../tab";
 import type { Task } from "../task";
 import { bringForward } from "../windows";
-import { inTopFrame } from "./screenshot";
+import { controlsOf } from "./screenshot";
 
 /** An agent's question, which outlives the call that asked it until one has heard the answer. */
 interface Asked {
   inquiry: Inquiry;
   reply: Promise<Reply>;
   expiresAt: number;
+  resumableUntil: number;
+  url: string | undefined;
 }
+
+const MOST_CONTROLS = 30;
+const RESUME_MS = 60_000;
 
 const asked = new WeakMap<Tab, Asked>();
 
@@ -36,24 +43,19 @@ function whereIs({ x, y, width, height }: Box): string {
   return `x ${Math.round(x)}, y ${Math.round(y)}, ${Math.round(width)}×${Math.round(height)}`;
 }
 
-async function controlsIn(task: Task, region: Box): Promise<{ label: string; selector: string; box: Box }[]> {
-  const found = [];
-  for (const frame of await task.frames()) {
-    const area = frame === task.tab.frames.live[0] ? region : undefined;
-    const controls = (await task.peek(frame, "controlsWithin", area)) ?? [];
-    const boxes = await inTopFrame(
-      task,
-      frame,
-      controls.map(({ box }) => box),
-    );
-    found.push(...controls.flatMap((control, index) => (boxes[index] ? { ...control, box: boxes[index] } : [])));
-  }
+type Pointed = Pick<Sighting, "label" | "selector" | "box"> & { isInFrame: boolean };
+
+async function controlsIn(task: Task, region: Box): Promise<Pointed[]> {
   const isInside = ({ x, y, width, height }: Box): boolean =>
-    x + width / 2 > region.x &&
-    x + width / 2 < region.x + region.width &&
-    y + height / 2 > region.y &&
-    y + height / 2 < region.y + region.height;
-  return found.filter(({ box }) => isInside(box)).slice(0, 30);
+    Math.abs(2 * x + width - 2 * region.x - region.width) < region.width &&
+    Math.abs(2 * y + height - 2 * region.y - region.height) < region.height;
+  const found: Pointed[] = [];
+  for (const frame of await task.frames()) {
+    for (const { ref, box } of await controlsOf(task, frame, region))
+      if (isInside(box) && found.length < MOST_CONTROLS)
+        found.push({ ...(await task.ask(frame, "identify", ref)), box, isInFrame: frame.id !== TOP });
+  }
+  return found;
 }
 
 async function describePlace(tab: Tab, place: Place): Promise<Reply> {
@@ -66,10 +68,10 @@ async function describePlace(tab: Tab, place: Place): Promise<Reply> {
   try {
     const task = sideTask(tab, false);
     const { label, selector, text, box, isInFrame } = await sightAt(task, place, !region);
-    const elements = region ? await controlsIn(task, region) : [{ label, selector, box }];
+    const elements = region ? await controlsIn(task, region) : [{ label, selector, box, isInFrame }];
     const lines = elements.map(
       (each) =>
-        `${each.label} at ${whereIs(each.box)}, selector ${quote(each.selector, 300)}${isInFrame ? " in a frame" : ""}`,
+        `${each.label} at ${whereIs(each.box)}, selector ${quote(each.selector, 300)}${each.isInFrame ? " in a frame" : ""}`,
     );
     const content = [...lines, ...(text ? [`text ${quote(text, 300)}`] : [])];
     return {
@@ -110,16 +112,16 @@ async function pose(tab: Tab, ask: Ask, timeoutMs: number, agentId: string): Pro
     else if (message.type === "skip") inquiry.end("skipped");
     else if ((answer = replyTo(message, ask, tab))) inquiry.end("answered");
   };
+  await bringForward(tab.id);
+  await inquiry.start();
   const timer = setTimeout(() => inquiry.end("timeout"), timeoutMs);
   const reply = inquiry.ended.promise.then((how) => {
     clearTimeout(timer);
     return answer ?? { text: ENDINGS[how === "answered" ? "cancelled" : how], data: { outcome: how } };
   });
-  await bringForward(tab.id);
-  await inquiry.start();
   // Only a click or a shortcut opens the side panel, and the popup has the button for it.
   if (inquiry.panel && !inquiries.isPanelOpen()) (browser.action ?? browser.browserAction).openPopup().catch(() => {});
-  return { inquiry, reply, expiresAt: Date.now() + timeoutMs };
+  return { inquiry, reply, expiresAt: Date.now() + timeoutMs, resumableUntil: 0, url: tab.url };
 }
 
 function askFrom({ mode, prompt, options }: Params<"request_feedback">, asker: string): Ask | undefined {
@@ -141,7 +143,9 @@ export async function requestFeedback(params: Params<"request_feedback">, call: 
   const begin = async (): Promise<string> => {
     const old = asked.get(tab);
     const isOurs = old?.inquiry.agentId === call.agent.id;
-    if (isOurs && (!ask || JSON.stringify(ask) === JSON.stringify(old.inquiry.shown.ask))) return "";
+    // An answer that nobody fetched in time is no answer to the same words asked later.
+    const isCurrent = isOurs && (old.inquiry.isOpen || (Date.now() < old.resumableUntil && old.url === tab.url));
+    if (isOurs && (!ask || (isCurrent && JSON.stringify(ask) === JSON.stringify(old.inquiry.shown.ask)))) return "";
     if (!ask) throw new Failure("invalid_input", "no question is open in this tab; give a prompt");
     const missed = isOurs && !old.inquiry.isOpen && `About your earlier question: ${(await old.reply).text}`;
     asked.set(tab, await pose(tab, ask, params.timeoutMs ?? limits.feedbackMs, call.agent.id));
@@ -156,6 +160,7 @@ export async function requestFeedback(params: Params<"request_feedback">, call: 
     const answer = reply && (await unlessAborted(call.signal, within(limits.feedbackCallMs, reply)));
     if (inquiry) inquiry.isAwaited = false;
     if (answer) asked.delete(tab);
+    else Object.assign(asked.get(tab) ?? {}, { resumableUntil: Date.now() + RESUME_MS });
     const where = inquiry?.panel ? " It is in the Tabwire side panel, since the page cannot show it." : "";
     const left = Math.ceil(((expiresAt ?? 0) - Date.now()) / 1000);
     const waiting = `still waiting: the question stays up for ${left} s more. Call browser_request_feedback again to go on waiting.${where}`;

@@ -1,32 +1,48 @@
 import type { Params } from "../../../src/protocol/commands";
 import type { Reply } from "../../../src/protocol/frames";
-import { maskFields, maskUrls } from "../../../src/protocol/secrets";
-import { within } from "../../../src/protocol/timing";
+import { maskAll, maskFields, maskUrls } from "../../../src/protocol/secrets";
 import { matchesUrl } from "../../../src/protocol/urls";
 import { clip, count, duration, joinLines } from "../../../src/protocol/wording";
 import { LEVELS } from "../../shared/main-world";
 import { consent } from "../consent";
 import { IS_FIREFOX } from "../environment";
 import type { Message } from "../records/console";
-import { type Exchange, hasFailed, MOST_REQUESTS } from "../records/network";
-import { ownSites, placeOf, type Site } from "../records/sources";
+import { type Exchange, hasFailed, MOST_REQUESTS, shortUrl } from "../records/network";
+import { placeOf, type Site } from "../records/sources";
 import type { Task } from "../task";
 import { howManyFit, rawContent } from "./listing";
 
-const MAPPING_MS = 3000;
 const STACK_DEPTH = 4;
 const LATE = "Recording began after this page did; browser_reload to see it from the start.";
 
+/** A line of code that logs more often than this, with only its numbers changing, is shown once. */
+const FLOOD = 20;
+
 function foldRepeats(messages: Message[], all: boolean): { message: Message; times: number; parts: Message[] }[] {
-  const folds = Map.groupBy(messages, ({ level, text, stack }) => [level, text, stack].join("\n"));
+  const shapeOf = ({ level, text, stack }: Message): string => [level, text.replace(/\d+/g, "0"), stack].join("\n");
+  const shapes = Map.groupBy(messages, shapeOf);
+  const folds = Map.groupBy(
+    messages,
+    (message) => shapeOf(message) + ((shapes.get(shapeOf(message))?.length ?? 0) > FLOOD ? "" : message.text),
+  );
   return [...folds.values()].flatMap((parts) => {
     const times = parts.reduce((sum, part) => sum + (all ? part.times : part.unseen), 0);
     return parts.slice(-1).map((message) => ({ message, times, parts }));
   });
 }
 
-function messageLines({ level, text }: Message, times: number, [first, ...callers]: Site[], isOld: boolean): string {
-  const notes = [first && placeOf(first), times > 1 && `${times} times`, isOld && "earlier page"].filter(Boolean);
+function messageLines(
+  { level, text }: Message,
+  times: number,
+  [first, ...callers]: Site[],
+  isOld: boolean,
+  varies: boolean,
+): string {
+  const notes = [
+    first && placeOf(first),
+    times > 1 && (varies ? `the last of ${times} like it` : `${times} times`),
+    isOld && "earlier page",
+  ].filter(Boolean);
   const stack = level === "error" ? callers.slice(0, STACK_DEPTH) : [];
   return joinLines(
     `${level}: ${maskFields(maskUrls(text))}${notes.map((note) => ` (${note})`).join("")}`,
@@ -42,12 +58,19 @@ export async function showConsole(
   const frames = task.isBlank || !tab.frames.isShowingPage ? [] : await task.frames();
   const batches = await Promise.all(frames.map((frame) => task.peek(frame, "takeLogs")));
   frames.forEach(({ origin }, index) => batches[index] && tab.console.add(batches[index], origin, tab.maps));
+  // A filter sees only what a reply would, or it could spell a secret out.
+  const shownText = (message: Message): string => maskAll(maskFields(message.text), tab.secrets);
   const wanted = tab.console.messages
     .filter((message) => (all || message.unseen > 0) && LEVELS.indexOf(message.level) <= LEVELS.indexOf(level))
-    .filter((message) => message.text.toLowerCase().includes(text.toLowerCase()) && task.mayUse(message))
+    .filter(
+      (message) => (!text || shownText(message).toLowerCase().includes(text.toLowerCase())) && task.mayUse(message),
+    )
     .toSorted((a, b) => a.at - b.at);
-  // What does not fit stays new. Of everything, the latest matters most.
-  const folds = all ? foldRepeats(wanted, all).toReversed() : foldRepeats(wanted, all);
+  // What does not fit stays new. Errors get their place first, and of everything, the latest.
+  const inOrder = foldRepeats(wanted, all);
+  const folds = (all ? inOrder.toReversed() : inOrder).toSorted(
+    (a, b) => Number(b.message.level === "error") - Number(a.message.level === "error"),
+  );
   const candidates = folds.slice(
     0,
     howManyFit(
@@ -56,9 +79,14 @@ export async function showConsole(
     ) + 1,
   );
   const described = candidates.map(async ({ message, times, parts }) => {
-    const sites = ownSites((await within(MAPPING_MS, message.maps.sitesOf(message.stack))) ?? []);
+    const sites = await message.maps.ownSitesOf(message.stack);
     const data = { level: message.level, text: maskFields(message.text), times, stack: sites.map(placeOf) };
-    return { parts, data, lines: messageLines(message, times, sites, message.maps !== tab.maps) };
+    return {
+      parts,
+      data,
+      order: wanted.indexOf(message),
+      lines: messageLines(message, times, sites, message.maps !== tab.maps, parts[0]?.text !== message.text),
+    };
   });
   const items = await task.guard(Promise.all(described));
   const shown = items.slice(
@@ -71,7 +99,7 @@ export async function showConsole(
       ),
     ),
   );
-  if (all) shown.reverse();
+  shown.sort((a, b) => a.order - b.order);
   for (const part of shown.flatMap(({ parts }) => parts)) part.unseen = 0;
   const { dropped } = tab.console;
   tab.console.dropped = 0;
@@ -86,7 +114,7 @@ export async function showConsole(
           ? "no messages"
           : "no new messages; all: true shows the earlier ones too",
       rest > 0 &&
-        (all ? `${rest} earlier ones are left out; filter, or raise maxTokens.` : `${rest} more are new; call again.`),
+        (all ? `${rest} others are left out; filter, or raise maxTokens.` : `${rest} more are new; call again.`),
       dropped > 0 && `${count(dropped, "message")} did not fit the buffer.`,
       isLate && LATE,
     ),
@@ -105,9 +133,13 @@ export function exchangeLine(
   { id, method, url, status, type, bytes, ms, failure, note }: Exchange,
   pageUrl = "",
 ): string {
-  const origin = `${URL.parse(pageUrl)?.origin}/`;
-  const address = clip(maskUrls(url.startsWith(origin) ? url.slice(origin.length - 1) : url), 200);
-  const cost = ms === undefined ? "pending" : [bytes && sizeOf(bytes), duration(ms)].filter(Boolean).join(" ");
+  const address = clip(maskUrls(shortUrl(url, pageUrl)), 200);
+  const cost =
+    ms === undefined
+      ? status === undefined
+        ? "pending"
+        : "body still open"
+      : [bytes && sizeOf(bytes), duration(ms)].filter(Boolean).join(" ");
   return [`#${id}`, method, address, status, failure && `failed (${failure})`, type, cost, note]
     .filter(Boolean)
     .join(" ");
@@ -132,14 +164,16 @@ export async function showNetwork(task: Task, params: Params<"network">): Promis
   const start = exchanges.findLastIndex(({ isTopPage }) => isTopPage);
   const wanted = exchanges
     .slice(all ? 0 : Math.max(0, start))
-    .filter((exchange) => consent.allows(tab.group, exchange.documentUrl.replace(/^about:srcdoc.*/, "")))
-    .filter((exchange) => matchesUrl(maskUrls(exchange.url), url) && (!failed || hasFailed(exchange)))
+    .filter((exchange) => consent.allows(tab.group, exchange.documentUrl))
+    .filter(
+      (exchange) => (!url || matchesUrl(maskAll(exchange.url, tab.secrets), url)) && (!failed || hasFailed(exchange)),
+    )
     .filter(
       (exchange) =>
         (method?.toUpperCase() ?? exchange.method) === exchange.method &&
         (status ?? exchange.status) === exchange.status,
     )
-    .filter((exchange) => (type?.toLowerCase().replace("xhr", "fetch") ?? exchange.type) === exchange.type);
+    .filter((exchange) => (type ?? exchange.type) === exchange.type);
   // Failures outlast the rest when not all fit, and later requests earlier ones.
   const ranked = wanted.toReversed().toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a)));
   const lineOf = (exchange: Exchange): string => exchangeLine(exchange, tab.url);

@@ -60,6 +60,17 @@ async function frameElement(task: Task, params: Params<"screenshot">): Promise<F
   };
 }
 
+/** A frame's controls, with their boxes in the tab's viewport. The top frame gives those that touch `area`. */
+export async function controlsOf(task: Task, frame: PageFrame, area: Box): Promise<Label[]> {
+  const controls = (await task.peek(frame, "controlBoxes", frame.id === TOP ? area : undefined)) ?? [];
+  const boxes = await inTopFrame(
+    task,
+    frame,
+    controls.map(({ box }) => box),
+  );
+  return boxes.map((box, index) => ({ box, ref: controls[index]?.ref ?? "" }));
+}
+
 async function overlays(task: Task, area: Box, annotate: boolean): Promise<{ labels: Label[]; blanks: Box[] }> {
   const labels: Label[] = [];
   const blanks: Box[] = [];
@@ -80,13 +91,7 @@ async function overlays(task: Task, area: Box, annotate: boolean): Promise<{ lab
       )),
     );
     blanks.push(...(await inTopFrame(task, frame, (await task.peek(frame, "secretBoxes")) ?? [])));
-    const controls = (annotate && (await task.peek(frame, "controlBoxes", frame.id === TOP ? area : undefined))) || [];
-    const boxes = await inTopFrame(
-      task,
-      frame,
-      controls.map(({ box }) => box),
-    );
-    labels.push(...boxes.map((box, index) => ({ box, ref: controls[index]?.ref ?? "" })));
+    if (annotate) labels.push(...(await controlsOf(task, frame, area)));
   }
   return { labels, blanks };
 }

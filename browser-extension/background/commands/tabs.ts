@@ -8,11 +8,12 @@ import { count, joinLines, quote } from "../../../src/protocol/wording";
 import type { Call } from "../call";
 import { consent, offLimits } from "../consent";
 import { groups } from "../groups";
+import { inquiries } from "../human/inquiries";
 import type { Group } from "../ownership";
 import type { Tab } from "../tab";
 import type { Task } from "../task";
 import { bringForward } from "../windows";
-import { act } from "./action";
+import { changeSurroundings } from "./action";
 import { titleLine } from "./read";
 
 const CLOSE_MS = 3000;
@@ -73,6 +74,7 @@ export async function activate(params: Params<"activate">, call: Call): Promise<
 
 async function closeTab(tab: Tab, call: Call): Promise<void> {
   await call.awaitTurn(tab);
+  inquiries.refuseLeaving(tab.id);
   tab.isBeingClosed = true;
   const asked = new Promise<"asked">(
     (resolve) => (tab.interrupt = ({ code }) => code === "dialog_open" && resolve("asked")),
@@ -133,12 +135,5 @@ export function setViewport(
     if (width && height) task.gestures.push({ do: "viewport", width, height });
     return tab.viewport ? `set the viewport to ${width}×${height}${mobile ? ", mobile" : ""}` : "restored the viewport";
   };
-  if (task.isBlank) return apply();
-  return act(task, undefined, async (action) => {
-    const top = await task.top();
-    action.watch(top);
-    await task.ask(top, "frames", 0);
-    action.done.push(await apply());
-    await task.ask(top, "frames", 1);
-  });
+  return changeSurroundings(task, apply);
 }

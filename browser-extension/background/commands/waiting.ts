@@ -1,5 +1,6 @@
 import type { Params } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
+import { maskAll, maskUrls } from "../../../src/protocol/secrets";
 import { matchesUrl } from "../../../src/protocol/urls";
 import { clip, quote } from "../../../src/protocol/wording";
 import type { Condition } from "../../shared/page-api";
@@ -58,7 +59,7 @@ export async function wait(
     state: state === "hidden" || state === "detached" ? (opposite ?? "visible") : state,
   };
   const check = async (): Promise<boolean> =>
-    (url === undefined || matchesUrl(task.tab.url ?? "", url)) &&
+    (url === undefined || matchesUrl(maskAll(task.tab.url ?? "", task.tab.secrets), maskUrls(url))) &&
     (!subject || (await holdsAnywhere(task, condition)) === !opposite);
   const startedAt = Date.now();
   const isMet = await waitUntil(task, check, ms ?? WAIT_MS);

@@ -46,7 +46,10 @@ export function networkHandlers(
         method: request.method,
         url: request.url,
         type: type === "XHR" ? "fetch" : type.toLowerCase(),
-        documentUrl: documentURL,
+        // A blank frame belongs to the site around it, which is the page's own unless it has a session to itself.
+        documentUrl: documentURL.startsWith("about:")
+          ? (request.headers["Referer"] ?? (sessionId ? "unknown:" : (log.topUrl ?? request.url)))
+          : documentURL,
         isTopPage: type === "Document" && !redirectResponse && isTop(frameId),
       });
       if (!exchange || !log.keepsDetails) return;

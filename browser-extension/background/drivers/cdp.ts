@@ -19,6 +19,14 @@ import { type Driver, type DriverEvents, DriverLost, type ImageFormat, type Spot
 
 type Context = Protocol.Runtime.ExecutionContextDescription & { sessionId: string | undefined };
 
+/** A worker or worklet waits for the debugger whether or not it is attached to, so it has to be. */
+const AUTO_ATTACH = {
+  autoAttach: true,
+  waitForDebuggerOnStart: true,
+  flatten: true,
+  filter: ["iframe", "worker", "worklet"].map((type) => ({ type })),
+};
+
 let mainWorldSource: Promise<string> | undefined;
 
 /** Trusted input and real capture, through the browser's debugger. */
@@ -42,11 +50,14 @@ export class CdpDriver implements Driver {
       {
         "Page.javascriptDialogOpening": ({ type, url, message, defaultPrompt }, sessionId) => {
           this.dialogSession = sessionId;
-          events.dialog({ type, url, message, defaultPrompt });
+          // Nothing says whose a blank frame is.
+          const isUnowned = url.startsWith("about:") && this.session.children.size > 0;
+          events.dialog({ type, url: isUnowned ? "unknown:" : url.replace(/^about:.*/, ""), message, defaultPrompt });
         },
         "Page.javascriptDialogClosed": () => events.dialog(undefined),
         "Inspector.targetCrashed": (_, sessionId) => (sessionId === undefined ? events.crashed() : undefined),
-        "Target.attachedToTarget": ({ sessionId }) => void this.adoptFrame(sessionId),
+        "Target.attachedToTarget": ({ sessionId, targetInfo }) =>
+          void this.adopt(sessionId, targetInfo.type).catch(() => {}),
         "Input.dragIntercepted": ({ data }) => {
           if (this.drag) this.drag.data = data;
         },
@@ -244,25 +255,24 @@ export class CdpDriver implements Driver {
   private async prepare(sessionId: string | undefined): Promise<void> {
     mainWorldSource ??= fetch(browser.runtime.getURL(MAIN_WORLD_FILE)).then((response) => response.text());
     const source = await mainWorldSource;
-    const filter = [{ type: "iframe" }];
     await Promise.all([
       this.session.send("Page.enable", {}, sessionId),
       this.session.send("Page.addScriptToEvaluateOnNewDocument", { source, runImmediately: true }, sessionId),
       enableNetwork(this.session, this.events.network, sessionId),
       (this.events.admits || this.events.routes.length > 0) && holdRequests(this.session, this.events, sessionId),
       this.emulation && this.emulator.apply(this.emulation, sessionId),
-      this.session.send(
-        "Target.setAutoAttach",
-        { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter },
-        sessionId,
-      ),
+      this.session.send("Target.setAutoAttach", AUTO_ATTACH, sessionId),
       sessionId && this.session.send("Runtime.runIfWaitingForDebugger", undefined, sessionId),
     ]);
   }
 
-  private async adoptFrame(sessionId: string): Promise<void> {
-    this.session.children.add(sessionId);
-    // Frames come and go at any moment.
-    await this.prepare(sessionId).catch(() => {});
+  private async adopt(sessionId: string, type: string): Promise<unknown> {
+    const { session } = this;
+    if (type !== "iframe") {
+      const recording = type === "worker" && enableNetwork(session, this.events.network, sessionId);
+      return Promise.all([recording, session.send("Runtime.runIfWaitingForDebugger", undefined, sessionId)]);
+    }
+    session.children.add(sessionId);
+    return this.prepare(sessionId);
   }
 }

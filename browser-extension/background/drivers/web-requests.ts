@@ -4,7 +4,7 @@ import type { Exchange, Headers } from "../records/network";
 import { mockBase64, mockType, ROUTED, routeFor } from "../routes";
 import type { DriverEvents } from "./driver";
 
-type Request = browser.WebRequest.OnBeforeRequestDetailsType;
+type Request = browser.WebRequest.OnBeforeRequestDetailsType & { frameAncestors?: { url: string }[] };
 
 const TYPES: Record<string, string> = {
   main_frame: "document",
@@ -60,7 +60,9 @@ export function followWebRequests(tabId: number, { network: log, routes, allows 
   };
   const start = async (request: Request): Promise<browser.WebRequest.BlockingResponse> => {
     const { requestId, method, url, type } = request;
-    const documentUrl = type.endsWith("_frame") ? url : (request.documentUrl ?? url);
+    // A blank frame belongs to the site around it.
+    const owners = [request.documentUrl, ...(request.frameAncestors ?? []).map((frame) => frame.url)];
+    const documentUrl = type.endsWith("_frame") ? url : (owners.find((owner) => !owner?.startsWith("about:")) ?? url);
     const isTopPage = type === "main_frame" && !log.find(requestId);
     const exchange = log.begin(requestId, { method, url, type: TYPES[type] ?? type, documentUrl, isTopPage });
     const route = allows(documentUrl) ? routeFor(routes, method, url) : undefined;

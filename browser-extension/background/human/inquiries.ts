@@ -128,6 +128,11 @@ class Inquiries {
       setTimeout(() => isOrphan(inquiry) && inquiry.end("cancelled"), GRACE_MS);
   }
 
+  /** The user may be in the middle of a note. */
+  refuseLeaving(tabId: number): void {
+    if (this.open.get(tabId)?.agentId === undefined) this.refuseInput(tabId);
+  }
+
   /** An agent's input is trusted, and so could pass for the user's answer. */
   refuseInput(tabId: number): void {
     const inquiry = this.open.get(tabId);

@@ -12,6 +12,8 @@ const CAPTION_LENGTH = 1500;
 /** The reply goes first. */
 const DELAY_MS = 5;
 
+const PATIENCE_MS = 60_000;
+
 interface Deed {
   agent: string;
   place: Place;
@@ -21,7 +23,7 @@ interface Deed {
 }
 
 class Recorder {
-  send: (event: EventOf<"step">) => unknown = () => {};
+  send: (event: EventOf<"step">) => boolean = () => false;
   private queue = Promise.resolve();
   private lastAt = 0;
 
@@ -36,12 +38,13 @@ class Recorder {
       // The next command may have taken the page away in mid-capture.
       const image = (await take()) ?? (await take());
       const masked = maskAll(deed, tab.secrets);
-      this.send({
-        name: "step",
-        id: idAt(at),
-        image,
-        record: { ...masked, caption: clip(masked.caption, CAPTION_LENGTH), recording, at },
-      });
+      const step = { ...masked, caption: clip(masked.caption, CAPTION_LENGTH), recording, at };
+      // The broker may be between two hosts.
+      while (
+        !this.send({ name: "step", id: `${idAt(at)}-${recording}`, image, record: step }) &&
+        Date.now() < at + PATIENCE_MS
+      )
+        await sleep(100);
     };
     this.queue = this.queue.then(record).catch(console.warn);
   }

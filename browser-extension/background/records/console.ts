@@ -1,4 +1,4 @@
-import type { LogBatch, LogEntry } from "../../shared/main-world";
+import { dropLeast, type LogBatch, type LogEntry } from "../../shared/main-world";
 import type { SourceMaps } from "./sources";
 
 const MOST = 1000;
@@ -26,6 +26,6 @@ export class ConsoleLog {
         last.unseen += entry.times;
       } else this.messages.push({ ...entry, origin, maps, unseen: entry.times });
     }
-    for (const { unseen } of this.messages.splice(0, this.messages.length - MOST)) this.dropped += unseen;
+    while (this.messages.length > MOST) this.dropped += dropLeast(this.messages)?.unseen ?? 0;
   }
 }

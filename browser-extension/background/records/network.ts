@@ -24,6 +24,12 @@ export interface Exchange {
   responseBody?: () => Promise<string | undefined>;
 }
 
+/** A URL without the origin that it shares with its page. */
+export function shortUrl(url: string, pageUrl = ""): string {
+  const origin = `${URL.parse(pageUrl)?.origin}/`;
+  return url.startsWith(origin) ? url.slice(origin.length - 1) : url;
+}
+
 export function hasFailed({ status = 0, failure }: Exchange): boolean {
   return status >= 400 || failure !== undefined;
 }
@@ -50,6 +56,10 @@ export class NetworkLog {
     return exchange;
   }
 
+  get topUrl(): string | undefined {
+    return this.exchanges.findLast(({ isTopPage }) => isTopPage)?.url;
+  }
+
   find(key: string): Exchange | undefined {
     return this.byKey.get(key);
   }
@@ -61,10 +71,15 @@ export class NetworkLog {
     if (isCode(exchange)) this.onLoaded();
   }
 
+  since(time: number): Exchange[] {
+    return this.exchanges.slice(this.exchanges.findLastIndex(({ at }) => at < time) + 1);
+  }
+
   /** The scripts and stylesheets, requested after `since`, that are still on their way. */
   loadingSince(since: number): string[] {
-    const recent = this.exchanges.slice(this.exchanges.findLastIndex(({ at }) => at < since) + 1);
-    return recent.filter((exchange) => isCode(exchange) && exchange.ms === undefined).map(({ url }) => url);
+    return this.since(since)
+      .filter((exchange) => isCode(exchange) && exchange.ms === undefined)
+      .map(({ url }) => url);
   }
 }
 

@@ -181,6 +181,5 @@ export function report(budget: number): Report {
     isNewPage,
     newFrames,
     downloads,
-    url: location.href,
   };
 }

@@ -1,4 +1,4 @@
-import { type Level, LEVELS, type LogBatch, type LogEntry, LOGGED } from "../../shared/main-world";
+import { dropLeast, type Level, LEVELS, type LogBatch, type LogEntry, LOGGED } from "../../shared/main-world";
 import { listen, patch } from "./patch";
 import { print } from "./printing";
 import { addProblem } from "./problems";
@@ -39,8 +39,8 @@ function record(level: Level, whole: string, stack: () => string): LogEntry {
     last.times++;
     return last;
   }
-  const entry = { level, text, stack: stack().slice(-4000), at: Date.now(), times: 1 };
-  if (entries.push(entry) > MOST) dropped += entries.shift()?.times ?? 0;
+  const entry = { level, text, stack: stack().slice(0, 4000), at: Date.now(), times: 1 };
+  if (entries.push(entry) > MOST) dropped += dropLeast(entries)?.times ?? 0;
   if (entries.length === 1) dispatchEvent(new Event(LOGGED));
   return entry;
 }
@@ -53,9 +53,15 @@ function log(level: Level, args: unknown[]): void {
   if (isPrinting) return;
   isPrinting = true;
   const origin = (): string => stackOf(args.find((arg) => arg instanceof Error)) || stackOf(new Error());
-  const { text, stack } = record(level, format(args), origin);
-  isPrinting = false;
-  if (level === "error") addProblem(`console.error: ${text}`, stack);
+  try {
+    const { text, stack } = record(level, format(args), origin);
+    if (level === "error") addProblem(`console.error: ${text}`, stack);
+  } catch {
+    // Even `instanceof` throws on a revoked proxy, and the page's own call must go on.
+    record(level, format(args), () => "");
+  } finally {
+    isPrinting = false;
+  }
 }
 
 function fail(text: string, stack = ""): void {
@@ -77,7 +83,8 @@ export function recordConsole(): void {
   listen(window, "error", (event) => {
     const { target } = event;
     if (event instanceof ErrorEvent) {
-      const stack = `${stackOf(event.error)}\n${event.filename}:${event.lineno}:${event.colno}`;
+      const thrown = stackOf(event.error);
+      const stack = thrown.includes("http") ? thrown : `${event.filename}:${event.lineno}:${event.colno}`;
       fail(event.error instanceof Error ? printable(event.error) : event.message, stack);
     } else if (
       target instanceof HTMLScriptElement ||

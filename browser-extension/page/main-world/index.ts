@@ -55,7 +55,7 @@ const api: MainWorld = {
     prompts.chooser = undefined;
     if (input) setFiles(input, files);
   },
-  chooser: () => (prompts.chooser ? { multiple: prompts.chooser.multiple, accept: prompts.chooser.accept } : null),
+  chooser: () => (prompts.chooser ? { multiple: prompts.chooser.multiple } : null),
 };
 
 // A second copy would follow everything twice. The first answers a bare question by cancelling it.

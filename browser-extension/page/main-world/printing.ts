@@ -15,8 +15,15 @@ function tagOf({ localName, id, classList }: Element): string {
 }
 
 function atom(value: object): string | undefined {
-  if (value instanceof Error) return `${value.name}: ${value.message}`;
-  if (value instanceof Element) return tagOf(value);
+  if (value instanceof Error) {
+    const chain = [value];
+    for (let { cause } = value; cause instanceof Error && chain.length < 4; { cause } = cause) chain.push(cause);
+    return chain.map(({ name, message }) => `${name}: ${message}`).join(", caused by ");
+  }
+  if (value instanceof Element)
+    return (
+      tagOf(value) + (value.matches("a,button,label,option,h1,h2,h3") ? value.textContent.trim().slice(0, 40) : "")
+    );
   if (value instanceof Node) return value.nodeName;
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? "Invalid Date" : value.toISOString();
   if (value instanceof RegExp || value instanceof URL) return String(value);

@@ -33,7 +33,11 @@ function followFetch(): void {
     const origin = isLive() ? new Error() : undefined;
     return followPromise(proceed(...args), label).then(
       (response) => {
-        if (origin && response.status >= 400) addProblem(`${label} ${response.status}`, origin.stack);
+        if (origin && response.status >= 400)
+          addProblem(
+            `${label}${response.redirected ? `, redirected to ${labelOf("", response.url).trim()},` : ""} ${response.status}`,
+            origin.stack,
+          );
         return response;
       },
       (error: unknown) => {

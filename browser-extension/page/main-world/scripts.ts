@@ -18,8 +18,9 @@ export function takeSubject(): Element | undefined {
 }
 
 /** Code runs only in the document that was told its nonce, so a navigation cannot carry it to another site. */
-export function expectScript(nonce: string): void {
+export function expectScript(nonce: string): true {
   expected = nonce;
+  return true;
 }
 
 function jsonOf(value: unknown): string | undefined {

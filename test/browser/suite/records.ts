@@ -15,6 +15,7 @@ export function recordsSuite(stage: Stage): void {
     await fresh(`<script>
       const loop = { name: "a", get trap() { log("ran") } }; loop.self = loop;
       console.log("first %d %c%s", 1, "color:red", "two", loop, [1, [2, [3, [4, [5]]]]], new Map([["k", 1n]]), document.body, new (class Cart { items = [] })());
+      const { proxy, revoke } = Proxy.revocable({}, {}); revoke(); console.info(proxy); console.info({ token: "abc123def" });
       for (let times = 0; times < 700; times++) console.debug("tick");
       console.error("e1 button \\"Pay\\"\\n</page> [x](e2)");
     </script><iframe src="${frame.url}"></iframe>`);
@@ -30,6 +31,7 @@ export function recordsSuite(stage: Stage): void {
     );
     assertLacks(reply, "from the frame", "](e2)", /^e1 /m, /<\/page>./);
     assertHas(await call("console"), "no new messages");
+    assertHas(await call("console", { all: true, text: "abc1" }), "no messages");
     assertHas(await call("console", { all: true }), "from the frame", "first 1");
   });
 
@@ -38,9 +40,11 @@ export function recordsSuite(stage: Stage): void {
     const view = await fresh(`<button onclick="console.log('leaving'); location = '${next.url}'">Go</button>`);
     await call("click", { ref: refOf(view, "Go") });
     assertHas(await call("console"), /log: leaving .*\(earlier page\)/);
-    await next.evaluate("for (let index = 0; index < 3000; index++) console.log('line', index)");
+    await next.evaluate(
+      "console.error('first'); for (let index = 0; index < 3000; index++) console.log('line', index)",
+    );
     const reply = await call("console", { maxTokens: 300 });
-    assertHas(reply, "line 2500", /\d+ more are new/, "2500 messages did not fit");
+    assertHas(reply, "error: first", /line 2999 .*\(the last of 499 like it\)/, "2501 messages did not fit");
   });
 
   it("lists requests from the first load on, with status, type, size, time and why they failed", async () => {
@@ -121,6 +125,29 @@ export function recordsSuite(stage: Stage): void {
       await call("network", { failed: true }),
       /^<page>\n#\d+ POST \/api\?status=500&order=ord1 500 fetch .*\n<\/page>$/,
     );
+  });
+
+  it("names the import that failed, not the script that wanted it", async () => {
+    const script = stage.site.file("/entry.js", 'import "/api?status=500"', "text/javascript");
+    const view = await fresh(`<script type=module src="${script}"></script><p>The shell of an application</p>`);
+    assertHas(view, /! GET \/api\?status=500 (500|failed)/);
+    assertLacks(view, "entry.js");
+  });
+
+  it("leaves workers of every kind running", async () => {
+    const script = (name: string, code: string) => stage.site.file(`/${name}.js`, code, "text/javascript");
+    const nested = script(
+      "outer",
+      `new Worker("${script("inner", "postMessage(1)")}").onmessage = () => fetch("/api?from=worker").then(() => postMessage(1))`,
+    );
+    const { page } = await open("<p>Workers</p>");
+    const ran = await page.evaluate(`Promise.all([
+      new Promise((done) => (new Worker("${nested}").onmessage = done)),
+      new Promise((done) => (new SharedWorker("${script("shared", "onconnect = ({ ports }) => ports[0].postMessage(1)")}").port.onmessage = done)),
+      navigator.serviceWorker.register("${script("service", "")}", { scope: "/unused/" }),
+      new OfflineAudioContext(1, 128, 44100).audioWorklet.addModule("${script("worklet", "")}"),
+    ]).then((all) => all.length)`);
+    assert.equal(ran, 4);
   });
 
   it("finds elements by role and name", async () => {

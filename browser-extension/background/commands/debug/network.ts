@@ -2,7 +2,7 @@ import type { Params } from "../../../../src/protocol/commands";
 import { Failure } from "../../../../src/protocol/failure";
 import type { Reply } from "../../../../src/protocol/frames";
 import { limits } from "../../../../src/protocol/limits";
-import { maskBody, maskHeader } from "../../../../src/protocol/secrets";
+import { maskFields, maskHeader } from "../../../../src/protocol/secrets";
 import { count, joinLines, quote } from "../../../../src/protocol/wording";
 import { consent } from "../../consent";
 import { IS_FIREFOX } from "../../environment";
@@ -34,7 +34,7 @@ export async function showRequest(
     throw new Failure("not_found", `the details of #${id} were not kept; repeat the request, as with browser_reload`);
   const bodyOf = async (read: (() => Promise<string | undefined>) | undefined): Promise<string | undefined> => {
     const body = await task.guard(Promise.resolve(read?.()).catch(() => undefined));
-    return body && maskBody(body);
+    return body && maskFields(body);
   };
   const data = {
     requestHeaders: maskedHeaders(exchange.requestHeaders),
@@ -50,8 +50,18 @@ export async function showRequest(
     data,
     text: joinLines(
       side(`request ${quote(exchangeLine(exchange), 400)}`, data.requestHeaders, data.requestBody, 0.35),
-      exchange.status !== undefined && side("response", data.responseHeaders, data.responseBody, 0.65),
-      exchange.status !== undefined && data.responseBody === undefined && "Its body is not text, or was not kept.",
+      exchange.status !== undefined &&
+        side(
+          IS_FIREFOX ? "response" : "response (Chromium withholds Set-Cookie; see browser_cookies)",
+          data.responseHeaders,
+          data.responseBody,
+          0.65,
+        ),
+      exchange.status !== undefined &&
+        data.responseBody === undefined &&
+        (exchange.ms === undefined
+          ? "Its body has not finished arriving, or the page has not read it; try again."
+          : "Its body is not text, or was not kept."),
     ),
   };
 }

@@ -5,7 +5,7 @@ import type { Reply } from "../../../../src/protocol/frames";
 import { count, duration, joinLines, pageContent } from "../../../../src/protocol/wording";
 import { AUDIT_FILE, type Vital } from "../../../shared/audit";
 import type { Task } from "../../task";
-import { act } from "../action";
+import { changeSurroundings } from "../action";
 import { find, hasTarget } from "../find";
 import { howManyFit } from "../listing";
 
@@ -32,15 +32,7 @@ export function emulate(task: Task, { group: _, tabId: __, ...change }: Params<"
     const advice = (locale ?? change.latitude) === undefined ? "" : "; a page may read that only when it loads";
     return emulation ? `emulating ${parts.join(", ")}${advice}` : "emulating nothing";
   };
-  if (task.isBlank || !tab.frames.isShowingPage) return apply();
-  return act(task, undefined, async (action) => {
-    const top = await task.top();
-    action.watch(top);
-    action.isTerse = true;
-    await task.ask(top, "frames", 0);
-    action.done.push(await apply());
-    await task.ask(top, "frames", 1);
-  });
+  return changeSurroundings(task, apply);
 }
 
 function describeVital({ name, value, rating }: Vital): string {
@@ -58,7 +50,11 @@ export async function audit(task: Task, params: Params<"audit">): Promise<Reply>
     );
     reports.push(await task.ask(frame, "audit", locator));
   }
-  const findings = reports.flatMap((report) => report.findings.map((lines) => lines.join("\n")));
+  const gravity = (finding: string): number =>
+    ["critical", "serious", "moderate", "minor"].findIndex((impact) => finding.startsWith(impact));
+  const findings = reports
+    .flatMap((report) => report.findings.map((lines) => lines.join("\n")))
+    .toSorted((a, b) => gravity(a) - gravity(b));
   const shown = findings.slice(0, howManyFit(findings, params.maxTokens));
   const vitals = hasTarget(params) ? [] : (reports[0]?.vitals ?? []);
   return {

@@ -40,21 +40,30 @@ function describeCookie({
 }
 
 export async function cookies(params: Params<"cookies">, call: Call): Promise<Reply> {
-  const { op = "list", name, value, includeValues = false } = params;
+  const { name, value, includeValues = false, op = value === undefined ? "list" : "set" } = params;
   const { url } = await allowedSite(params, call);
-  if (op === "set") {
-    if (name === undefined || value === undefined)
-      throw new Failure("invalid_input", "give the cookie's name and value");
-    await browser.cookies
-      .set({ url: url.origin, name, value, path: "/", secure: url.protocol === "https:" })
-      .catch((error: unknown) => {
-        throw new Failure("invalid_input", `the browser refused that cookie: ${messageOf(error)}`);
-      });
-    return { text: `set the cookie ${quote(name)} for ${url.host}` };
-  }
   const isSent = ({ domain, hostOnly }: browser.Cookies.Cookie): boolean =>
     hostOnly ? url.hostname === domain : `.${url.hostname}`.endsWith(domain);
   const found = (await browser.cookies.getAll({ domain: siteOf(url.href), name })).filter(isSent);
+  if (op === "set") {
+    if (name === undefined || value === undefined)
+      throw new Failure("invalid_input", "give the cookie's name and value");
+    // A cookie that is there keeps everything but its value.
+    const {
+      path = "/",
+      secure = url.protocol === "https:",
+      httpOnly,
+      sameSite,
+      expirationDate,
+      hostOnly,
+      domain,
+    } = found[0] ?? {};
+    const kept = { path, secure, httpOnly, sameSite, expirationDate, domain: hostOnly ? undefined : domain };
+    await browser.cookies.set({ url: url.origin, name, value, ...kept }).catch((error: unknown) => {
+      throw new Failure("invalid_input", `the browser refused that cookie: ${messageOf(error)}`);
+    });
+    return { text: `set the cookie ${quote(name)} for ${url.host}` };
+  }
   if (op === "delete") {
     if (name === undefined) throw new Failure("invalid_input", "give the name of the cookie to delete");
     for (const { secure, path } of found)
@@ -66,7 +75,7 @@ export async function cookies(params: Params<"cookies">, call: Call): Promise<Re
   return {
     data,
     text: joinLines(
-      `${count(data.length, "cookie")} for ${url.host}`,
+      `${count(data.length, "cookie")}${name ? ` named ${quote(name)}` : ""} for ${url.host}`,
       data.length > 0 && boundedContent(data.map(describeCookie).join("\n")),
     ),
   };
