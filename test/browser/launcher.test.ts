@@ -63,7 +63,11 @@ describe("launched browsers", () => {
   });
 
   it("say what to do when there is no browser, display or executable", async () => {
-    assertHas(await (await world.agent()).refused("no_browser", "snapshot"), "tabwire launch", "tabwire pair");
+    assertHas(
+      await (await world.agent()).refused("no_browser", "snapshot"),
+      "tabwire launch",
+      "tabwire extension-path",
+    );
     assertHas(await (await world.agent(["--launch", "chromium"])).refused("no_browser", "snapshot"), "--headless");
     assertHas(
       await (await world.agent(PRIVATE, "a", { TABWIRE_BROWSER: "/no/such" })).refused("no_browser", "snapshot"),
