@@ -1,5 +1,6 @@
 import browser from "webextension-polyfill";
 import { Failure } from "../../src/protocol/failure";
+import { Bundler } from "../shared/bundler";
 import type { LogBatch } from "../shared/main-world";
 import { type FromPage, type PageApi, type PageMethod, PORT_NAME, type ToPage } from "../shared/page-api";
 
@@ -34,6 +35,13 @@ export class PageFrame {
   private readonly port: browser.Runtime.Port;
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private lastId = 0;
+  private readonly out = new Bundler<ToPage>((bundle) => {
+    try {
+      this.port.postMessage(bundle);
+    } catch {
+      this.close();
+    }
+  });
 
   constructor(
     tabId: number,
@@ -42,7 +50,7 @@ export class PageFrame {
   ) {
     this.port = browser.tabs.connect(tabId, { frameId: id, name: PORT_NAME });
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the other end is this extension's own engine
-    this.port.onMessage.addListener((message) => this.receive(message as FromPage));
+    this.port.onMessage.addListener((bundle) => (bundle as FromPage[]).forEach((each) => this.receive(each)));
     this.port.onDisconnect.addListener(() => {
       // Reading it keeps the browser from logging a frame that went away as an unchecked error.
       void chrome.runtime.lastError;
@@ -59,17 +67,18 @@ export class PageFrame {
     return new Promise((resolve, reject) => {
       const id = ++this.lastId;
       this.waiting.set(id, { resolve, reject });
-      this.post({ type: "call", id, method, args, nextRef: this.ledger.nextRef(), expiresAt: Date.now() + ms });
+      this.out.add({ type: "call", id, method, args, nextRef: this.ledger.nextRef(), expiresAt: Date.now() + ms });
     });
   }
 
-  /** Calls without waiting. A frame that has gone needs no telling. */
+  /** Calls at once, without waiting. A frame that has gone needs no telling. */
   tell<M extends PageMethod>(method: M, ...args: Parameters<PageApi[M]>): void {
     this.call(method, ...args).catch(() => {});
+    this.out.flush();
   }
 
   abort(): void {
-    this.post({ type: "abort" });
+    this.out.send({ type: "abort" });
   }
 
   close(): void {
@@ -80,21 +89,13 @@ export class PageFrame {
     this.waiting.clear();
   }
 
-  private post(message: ToPage): void {
-    try {
-      this.port.postMessage(message);
-    } catch {
-      this.close();
-    }
-  }
-
   private receive(message: FromPage): void {
     if (message.type === "hello") {
       this.origin = message.origin;
       this.introduced.resolve();
     } else if (message.type === "arrived") this.arrivals++;
     else if (message.type === "logs") this.ledger.noteLogs?.(message.batch, this.origin);
-    else if (message.type === "pause") setTimeout(() => this.post({ type: "woken", id: message.id }), message.ms);
+    else if (message.type === "pause") setTimeout(() => this.out.send({ type: "woken", id: message.id }), message.ms);
     else {
       this.ledger.noteAnswer(message.nextRef, message.secrets);
       const caller = this.waiting.get(message.id);

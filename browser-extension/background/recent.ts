@@ -6,6 +6,8 @@ const MOST_DEEDS = 50;
 const MOST_SNAPS = 6;
 /** The badge stays lit this long after a call, so that it does not flicker through a task. */
 const BUSY_MS = 2000;
+/** The reply goes first: the badge is drawn by the same process that carries it. */
+const REPLY_MS = 50;
 
 /** What agents have just done, in memory only. */
 class Recent {
@@ -22,8 +24,7 @@ class Recent {
     this.running++;
     void ending.then((outcome) => {
       const ms = Date.now() - at;
-      // The reply goes first.
-      setTimeout(() => this.note({ id: ++this.lastId, at, ms, agent: label, method }, outcome));
+      setTimeout(() => this.note({ id: ++this.lastId, at, ms, agent: label, method }, outcome), REPLY_MS);
     });
   }
 

@@ -22,6 +22,7 @@ import { NetworkLog } from "./records/network";
 import { SourceMaps } from "./records/sources";
 import type { Route } from "./routes";
 import { settings } from "./settings";
+import { minimiseIfUnseen } from "./windows";
 
 /** What a page does this soon after a command is still put down to the agent. */
 export const AFTERGLOW_MS = 3000;
@@ -47,6 +48,7 @@ export class Tab {
   /** For the content driver, which cannot hold a dialog open. */
   armedAnswer: DialogAnswer | undefined;
   isCrashed = false;
+  mayShowCursor = false;
   /** Its own agent is closing it, so the group may move on to another tab. */
   isBeingClosed = false;
   viewport: Viewport | undefined;
@@ -224,6 +226,7 @@ export class Tab {
     if (typeof outcome !== "string") {
       this.driver = outcome;
       this.frames.injectsMainWorld = false;
+      minimiseIfUnseen(this.id).catch(() => {});
       if (this.emulation) await outcome.emulate(this.emulation);
       if (this.viewport || settings.pairing?.headless) await this.applyViewport();
       // A tab that has not been shown since it was unloaded has no size.

@@ -51,6 +51,16 @@ export async function createBlankTab(group: Group): Promise<number> {
   return tab.id;
 }
 
+/**
+ * Even headless, Chromium draws its tab strip, whose animations take frames from the page. Under the debugger a tab
+ * runs as well in a minimised window. That is known only of Linux.
+ */
+export async function minimiseIfUnseen(tabId: number): Promise<void> {
+  if (!settings.pairing?.headless || !navigator.userAgent.includes("Linux")) return;
+  const { windowId, active } = await browser.tabs.get(tabId);
+  if (windowId !== undefined && !active) await browser.windows.update(windowId, { state: "minimized" });
+}
+
 /** Makes a Firefox tab visible if that takes nothing from the user: its window is not in use, and shows only its group. */
 export async function unhide(tabId: number, group: Group): Promise<void> {
   if (!IS_FIREFOX || attention.isInFront(tabId)) return;

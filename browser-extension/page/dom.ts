@@ -100,6 +100,10 @@ export function focusedElement(): Element | undefined {
   return element === document.body && !document.body.isContentEditable ? undefined : element;
 }
 
+export function isTextBox(element: Element | undefined): element is HTMLInputElement | HTMLTextAreaElement {
+  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+}
+
 export function isFrame(element: Element): element is HTMLIFrameElement {
   return element.localName === "iframe" || element.localName === "frame";
 }

@@ -1,4 +1,5 @@
 import { Failure } from "../../src/protocol/failure";
+import { Bundler } from "../shared/bundler";
 import { type FromPage, PORT_NAME, type ToPage } from "../shared/page-api";
 import { guard, installGuard } from "./act/guard";
 import { end } from "./act/lifecycle";
@@ -16,21 +17,21 @@ const TELLING = new Set(["openView", "report", "endLoad", "query", "inspect", "t
 
 function serve(port: chrome.runtime.Port): void {
   const closing = new AbortController();
-  const send = (message: FromPage): void => (closing.signal.aborted ? undefined : port.postMessage(message));
+  const out = new Bundler<FromPage>((bundle) => (closing.signal.aborted ? undefined : port.postMessage(bundle)));
   const sleepers = new Map<number, () => void>();
   let nextSleeper = 0;
   borrowTimer(
     (ms) =>
       new Promise<void>((resolve) => {
         sleepers.set(++nextSleeper, resolve);
-        send({ type: "pause", id: nextSleeper, ms });
+        out.send({ type: "pause", id: nextSleeper, ms });
       }),
   );
   // A blank, inline or data frame has no address of its own, and counts as the site that made it.
   const origins = [location.origin, self.origin, ...(location.ancestorOrigins ?? [])];
-  send({ type: "hello", origin: origins.find((origin) => origin.startsWith("http")) ?? "null" });
-  forwardLogs((batch) => send({ type: "logs", batch }), closing.signal);
-  installGuard(() => send({ type: "arrived" }));
+  out.send({ type: "hello", origin: origins.find((origin) => origin.startsWith("http")) ?? "null" });
+  forwardLogs((batch) => out.send({ type: "logs", batch }), closing.signal);
+  installGuard(() => out.send({ type: "arrived" }));
 
   async function answer({ id, method, args, nextRef, expiresAt }: Extract<ToPage, { type: "call" }>): Promise<void> {
     // The background has given up on this call, and may have lent its ref numbers to another frame.
@@ -52,10 +53,10 @@ function serve(port: chrome.runtime.Port): void {
       outcome = { error: Failure.from(error).data };
     }
     if (TELLING.has(method)) noteCookies();
-    send({ type: "answer", id, ...outcome, nextRef: counter.next, secrets: takeSecretValues() });
+    out.add({ type: "answer", id, ...outcome, nextRef: counter.next, secrets: takeSecretValues() });
   }
 
-  port.onMessage.addListener((message: ToPage) => {
+  function receive(message: ToPage): void {
     if (message.type === "call") void answer(message);
     else if (message.type === "woken") {
       sleepers.get(message.id)?.();
@@ -64,7 +65,9 @@ function serve(port: chrome.runtime.Port): void {
       subject.aborts++;
       guard("none");
     }
-  });
+  }
+
+  port.onMessage.addListener((bundle: ToPage[]) => bundle.forEach(receive));
   // Released or orphaned, the engine must not go on stopping the user's own input.
   port.onDisconnect.addListener(() => {
     closing.abort();

@@ -90,6 +90,8 @@ export interface Receipt {
   mayHaveArrived?: boolean;
   /** What an event would have hit instead. It was stopped before the page saw it. */
   stoppedAt?: string;
+  /** The start of what the field holds, after keys. */
+  value?: string | undefined;
 }
 
 export interface TypingPlan {
@@ -185,6 +187,7 @@ export interface PageApi {
   guard(kind: "pointer" | "release" | "hover" | "keys" | "any-keys" | "none", holdsSubject?: boolean): void;
   receipt(): Receipt;
   focus(): void;
+  /** Also sets the guard for the first keys. */
   prepareTyping(length: number, append: boolean): TypingPlan;
   nextBox(): Promise<void>;
   /** Of the subject, or of a field that was filled earlier in this action. */

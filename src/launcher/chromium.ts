@@ -21,6 +21,10 @@ function flagsFor({ profile, headless, temporary }: BrowserOptions): string[] {
           "--disable-breakpad",
           "--password-store=basic",
           "--use-mock-keychain",
+          // A screenshot then waits for one frame, not two.
+          "--enable-features=CDPScreenshotNewSurface",
+          // A navigation then reuses its frame and compositor, which saves a sixth of a small page's load.
+          "--disable-features=BackForwardCache,RenderDocument",
         ]
       : []),
     ...(headless ? ["--headless", "--window-size=1280,900", "--silent-debugger-extension-api", "--mute-audio"] : []),

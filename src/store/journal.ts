@@ -4,26 +4,38 @@ import type { Image, Reply } from "../protocol/frames";
 import { idAt } from "../protocol/keys";
 import { limits } from "../protocol/limits";
 import { type Activity, activity, type Screenshot, screenshot } from "../protocol/records";
-import { sleep } from "../protocol/timing";
+import { Changes } from "../protocol/timing";
 import { clip } from "../protocol/wording";
 import type { StateFolder } from "./folder";
 import { Shelf } from "./shelf";
 
 const REPLY_LENGTH = 4000;
-/** Long enough for the reply to have left. */
-const DELAY_MS = 3;
+/** Records wait for a lull of this length, or at most a second, so that writing them slows no call down. */
+const LULL_MS = 100;
+const LONGEST_WAIT_MS = 1000;
 
 let writing: Promise<unknown> = Promise.resolve();
+let notedAt = 0;
+let readers = 0;
+const demand = new Changes();
 const imagePaths = new WeakMap<Image, string>();
+
+async function lull(latest: number): Promise<void> {
+  const left = (): number => (readers > 0 ? 0 : Math.min(notedAt + LULL_MS, latest) - Date.now());
+  while (left() > 0) await demand.until(() => readers > 0, left());
+}
 
 /** Resolves when all that this process has noted is on disk. */
 export async function journalWritten(): Promise<void> {
+  readers++;
+  demand.notify();
   await writing;
+  readers--;
 }
 
 /** Where the gallery keeps an image of a reply. */
 export async function keptImage(image: Image): Promise<string | undefined> {
-  await writing;
+  await journalWritten();
   return imagePaths.get(image);
 }
 
@@ -54,7 +66,10 @@ export class Journal {
       await this.activity.write(idAt(call.at), record);
       for (const id of (await this.activity.ids()).slice(0, -limits.activityRecords)) await this.activity.remove(id);
     };
-    writing = Promise.all([writing, sleep(DELAY_MS)])
+    notedAt = Date.now();
+    const latest = notedAt + LONGEST_WAIT_MS;
+    writing = writing
+      .then(() => lull(latest))
       .then(write)
       .catch((error: unknown) => this.state.log(`A call could not be recorded: ${messageOf(error)}`));
   }

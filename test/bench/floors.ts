@@ -1,9 +1,9 @@
 import { chromium } from "playwright-core";
 import { sleep } from "../support/wait";
 import type { World } from "../support/world";
-import { median, THINK_MS, timed } from "./figures";
+import { THINK_MS, timed } from "./figures";
 
-/** The least that a row can take: bare DevTools commands in a browser with no extension, and no reading of the page. */
+/** The least that a row can take: the best round of bare DevTools commands in a browser with no extension, and no reading of the page. */
 export async function measureFloors(world: World, rounds: number): Promise<Record<string, number>> {
   const browser = await chromium.launch({ executablePath: world.env["TABWIRE_BROWSER"] });
   const page = await browser.newPage();
@@ -46,7 +46,7 @@ export async function measureFloors(world: World, rounds: number): Promise<Recor
       await sleep(THINK_MS + Math.random() * 17);
       samples.push(await timed(work));
     }
-    floors[name] = median(samples.slice(1));
+    floors[name] = Math.min(...samples);
   }
   await browser.close();
   return floors;

@@ -69,8 +69,9 @@ export async function aimAt(
 }
 
 function showCursor(task: Task, { chain, spot }: Aimed, isPress: boolean): void {
-  if (!settings.pairing?.headless && attention.isInFront(task.tab.id))
-    chain.at(-1)?.tell("showCursor", spot.top, isPress);
+  if (settings.pairing?.headless || !attention.isInFront(task.tab.id)) return;
+  task.tab.mayShowCursor = true;
+  chain.at(-1)?.tell("showCursor", spot.top, isPress);
 }
 
 /** Sends pointer steps under guard, and finds out from the page what arrived. */

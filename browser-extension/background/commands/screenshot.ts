@@ -125,7 +125,13 @@ export async function screenshot(task: Task, params: Params<"screenshot">): Prom
   if (fullPage && hasTarget(params)) throw new Failure("invalid_input", "pass fullPage or an element, not both");
   const top = await task.top();
   const element = hasTarget(params) ? await frameElement(task, params) : undefined;
-  top.tell("hideCursor");
+  if (task.tab.mayShowCursor) await task.ask(top, "hideCursor");
+  task.tab.mayShowCursor = false;
+  const journey = task.tab.frames.journey(TOP);
+  const startedAt = journey.pending === undefined ? Date.now() : 0;
+  // The viewport needs no measuring, so its capture starts at once.
+  const early = element || fullPage ? undefined : task.drive((driver) => driver.capture(format));
+  early?.catch(() => {});
   const info = await task.ask(top, "info");
   const { viewport, content } = info;
   const { what, area, note } = element ?? (fullPage ? framePage(info) : { what: "the viewport", area: viewport });
@@ -138,17 +144,17 @@ export async function screenshot(task: Task, params: Params<"screenshot">): Prom
   const origin = { x: area.x + content.x, y: area.y + content.y };
 
   const [base64, marks] = await Promise.all([
-    task.drive((driver) => driver.capture(format, isInView ? undefined : { ...area, ...origin, scale })),
+    early ?? task.drive((driver) => driver.capture(format, isInView ? undefined : { ...area, ...origin, scale })),
     overlays(task, area, annotate),
   ]);
   // The capture is of whatever the tab shows, which must still be the page that was checked.
-  await task.ask(top, "hideCursor");
+  if (!top.isOpen || journey.startedAt >= startedAt) await task.ask(top, "frames", 0);
   const picture = await develop(base64, { format, shows: isInView ? viewport : area, area, scale, ...marks });
   const isViewport = area === viewport;
   task.tab.lastImage = {
     scale,
     origin: isViewport ? undefined : origin,
-    arrivals: task.tab.frames.journey(TOP).arrivals,
+    arrivals: journey.arrivals,
   };
   const mapping = isViewport && scale === 1 ? "" : " Until the next one, x and y mean its pixels.";
   return {

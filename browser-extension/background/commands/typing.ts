@@ -1,72 +1,23 @@
 import type { Params } from "../../../src/protocol/commands";
 import { Failure } from "../../../src/protocol/failure";
 import type { Trace } from "../../../src/protocol/records";
-import { graphemes, isModifier, type Keystroke, parseChord, strokeFor } from "../../shared/keys";
-import type { FieldState, TypingPlan } from "../../shared/page-api";
+import { isModifier, parseChord } from "../../shared/keys";
+import type { FieldState } from "../../shared/page-api";
 import { IS_MAC } from "../environment";
 import { type PageFrame, PageGone } from "../page-frame";
 import type { Task } from "../task";
 import { act, type Action } from "./action";
 import { find, type Found, hasTarget } from "./find";
 import { type Aimed, aimAt } from "./pointer";
+import { Typist } from "./typist";
 
 /** Text up to this length is typed again, a key at a time, if the field did not take it as one edit. */
 const RETYPE_LENGTH = 100;
 
-/** Sends input under guard. What the debugger lost on its way out is sent by the content driver, and nothing twice. */
-async function sendGuarded(
-  task: Task,
-  frame: PageFrame,
-  kind: "keys" | "any-keys",
-  items: Keystroke[] | string,
-): Promise<void> {
-  const { kind: driverKind } = task.tab.driver;
-  await task.ask(frame, "guard", kind, true);
-  await task.drive((driver) =>
-    typeof items === "string" ? driver.insertText(frame, items) : driver.keys(frame, items),
-  );
-  const { arrived, stoppedAt } = await task.ask(frame, "receipt");
-  if (stoppedAt !== undefined) {
-    const amount = arrived > 0 ? `after ${arrived} keys` : "before anything was typed";
-    throw new Failure(
-      "not_focused",
-      `the page moved the focus to ${stoppedAt} ${amount}; the rest was held back. Take a browser_snapshot`,
-    );
-  }
-  const missing = typeof items === "string" ? (arrived > 0 ? "" : items) : items.slice(arrived);
-  if (missing.length > 0 && driverKind !== task.tab.driver.kind) return sendGuarded(task, frame, kind, missing);
-  if (arrived === 0 && kind === "any-keys") {
-    throw new Failure(
-      "not_delivered",
-      "the page did not receive the key; click on the page or pass ref, then try again",
-    );
-  }
-}
-
 export async function sendChord({ task }: Action, frame: PageFrame, chord: string, on?: Trace): Promise<void> {
-  const stroke = parseChord(chord, IS_MAC);
-  task.gestures.push({
-    do: "press",
-    on,
-    key: [...stroke.modifiers, stroke.key === " " ? "Space" : stroke.key].join("+"),
-  });
-  await sendGuarded(task, frame, "any-keys", [stroke]);
-}
-
-async function enter(task: Task, frame: PageFrame, text: string, { how, hearsKeys }: TypingPlan): Promise<void> {
-  if (how === "steps") {
-    for (const character of graphemes(text)) {
-      await sendGuarded(task, frame, "keys", /[\n\t]/.test(character) ? character : [strokeFor(character)]);
-      await task.ask(frame, "nextBox");
-    }
-    return;
-  }
-  // A line break or tab is inserted, never pressed: Enter could send a half-written message, and Tab would leave.
-  const tail = how === "keys" ? text : hearsKeys ? (/[ -~]$/.exec(text.slice(-1))?.[0] ?? "") : "";
-  if (tail.length < text.length) await sendGuarded(task, frame, "keys", text.slice(0, text.length - tail.length));
-  for (const piece of tail.match(/[\n\t]+|[^\n\t]+/g) ?? []) {
-    await sendGuarded(task, frame, "keys", /^[\n\t]/.test(piece) ? piece : graphemes(piece).map(strokeFor));
-  }
+  const { modifiers, key } = parseChord(chord, IS_MAC);
+  task.gestures.push({ do: "press", on, key: [...modifiers, key === " " ? "Space" : key].join("+") });
+  await new Typist(task, frame, "any-keys").press(chord);
 }
 
 function essence(text: string): string {
@@ -105,7 +56,8 @@ export async function typeInto(
       aimed.kind === "select" ? "browser_select" : aimed.kind === "file" ? "browser_upload" : "browser_click";
     throw new Failure("not_editable", `${aimed.name} takes no text; use ${tool}`);
   }
-  const plan = await task.ask(frame, "prepareTyping", text.length, append);
+  const typist = new Typist(task, frame, "keys");
+  const plan = await typist.prepare(text.length, append);
   if (plan.secret) task.tab.noteSecret(text);
   const meant = append ? plan.before + text : text;
   const byKeys = plan.isBoxed || aimed.kind === "other" || aimed.kind === "choice";
@@ -114,21 +66,14 @@ export async function typeInto(
     on: aimed.trace,
     text: plan.secret ? undefined : byKeys ? text : meant,
   });
-  const replace = async (): Promise<void> => {
-    // An editor keeps its own selection, and may not have all of its text in the page.
-    if (aimed.kind === "editor")
-      await sendGuarded(task, frame, "keys", [
-        parseChord(append ? (IS_MAC ? "Meta+ArrowDown" : "Control+End") : "Mod+a", IS_MAC),
-      ]);
-    if (aimed.kind === "editor") await task.ask(frame, "frames", 1);
-    const mustClear =
-      !append &&
-      plan.before !== "" &&
-      (text === "" || (plan.how !== "insert" && aimed.kind === "text" && !plan.isBoxed));
-    if (mustClear) await sendGuarded(task, frame, "keys", [parseChord("Backspace", IS_MAC)]);
-  };
-  await replace();
-  await enter(task, frame, plan.hasCaret ? text : meant, plan);
+  // An editor keeps its own selection, and may not have all of its text in the page.
+  if (aimed.kind === "editor") {
+    await typist.press(append ? (IS_MAC ? "Meta+ArrowDown" : "Control+End") : "Mod+a");
+    await task.ask(frame, "frames", 1);
+  }
+  const mustClear = text === "" || (plan.how !== "insert" && aimed.kind === "text" && !plan.isBoxed);
+  if (mustClear && !append && plan.before !== "") await typist.press("Backspace");
+  await typist.enter(plan.hasCaret ? text : meant, plan);
   if (aimed.kind === "other" || aimed.kind === "choice") {
     action.unlessChanged = new Failure(
       "not_editable",
@@ -137,12 +82,13 @@ export async function typeInto(
   }
   if (aimed.kind !== "text" || append || plan.how === "steps" || text.length > RETYPE_LENGTH) return meant;
 
+  if (essence(typist.value ?? "").includes(essence(text))) return meant;
   // A mask may reject a whole edit, or scramble fast keys. A field that passed its text on must not get it twice.
   const { value = "", maxLength, pageChanged } = await task.ask(frame, "fieldState");
   if (essence(value).includes(essence(text)) || value.length === maxLength || pageChanged) return meant;
-  await task.ask(frame, "prepareTyping", 0, false);
-  if (value !== "") await sendGuarded(task, frame, "keys", [parseChord("Backspace", IS_MAC)]);
-  await enter(task, frame, text, { ...plan, how: "steps" });
+  await typist.prepare(0, false);
+  if (value !== "") await typist.press("Backspace");
+  await typist.enter(text, { ...plan, how: "steps" });
   return meant;
 }
 

@@ -2,7 +2,7 @@ import { Failure } from "../../../src/protocol/failure";
 import { quote } from "../../../src/protocol/wording";
 import type { FieldKind, FieldState, TypingPlan } from "../../shared/page-api";
 import { listeners } from "../bridge";
-import { closest, contains, focusedElement, lineage, queryAll } from "../dom";
+import { closest, contains, focusedElement, isTextBox, lineage, queryAll } from "../dom";
 import { isControlRole, isEditor, roleOf } from "../read/roles";
 import { isChecked, rawValue, shownValue } from "../read/states";
 import { surfacesOf } from "../read/visibility";
@@ -10,6 +10,7 @@ import { currentElementOf, nameInFull } from "../refs";
 import { isSecret, markSecret } from "../secrets";
 import { nextFrame, nextTask } from "../time";
 import { moveFocus } from "./focus";
+import { guard } from "./guard";
 import { settle } from "./settle";
 import { subject, subjectElement } from "./subject";
 import { watched } from "./watch";
@@ -59,10 +60,6 @@ export function kindOf(element: Element): FieldKind {
 /** Select libraries search through a sliver of an input, whose text is thrown away unless an option is chosen. */
 export function isPicker(element: Element): boolean {
   return element instanceof HTMLInputElement && element.role === "combobox" && element.offsetWidth < 10;
-}
-
-function isTextBox(element: Element | undefined): element is HTMLInputElement | HTMLTextAreaElement {
-  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
 }
 
 export function focus(): void {
@@ -129,6 +126,7 @@ export function prepareTyping(length: number, append: boolean): TypingPlan {
   // A rich editor turns some keystrokes into formatting or closes their brackets. An edit is taken as it is.
   const isRich = kind === "editor" && (element.firstElementChild !== null || !isHeardHere);
   const how = boxes.length > 1 ? "steps" : needsKeys || (length <= most && !isRich) ? "keys" : "insert";
+  guard("keys", true);
   return {
     how,
     hearsKeys: isHeard && !isRich,

@@ -1,5 +1,5 @@
 import type { PageApi, Receipt } from "../../shared/page-api";
-import { contains, elementAt, focusedElement } from "../dom";
+import { contains, elementAt, focusedElement, isTextBox } from "../dom";
 import { brief, describe } from "../read/describe";
 import { reachesSubject, subject } from "./subject";
 import { watched } from "./watch";
@@ -107,10 +107,12 @@ export function guard(next: typeof kind, holdsSubject = false): void {
 }
 
 export function receipt(): Receipt {
+  const value = kind === "keys" && isTextBox(subject.element) ? subject.element.value.slice(0, 200) : undefined;
   kind = "none";
   const hasPainted = performance.getEntriesByName("first-contentful-paint").length > 0;
   return {
     ...current,
+    value,
     mayHaveArrived:
       !hasSeenEvent && hasPainted && window === top && (watched.current?.mutations ?? 0) > mutationsBefore,
   };

@@ -135,12 +135,14 @@ function describePending(jobs: Job[], isLoad: boolean): string[] {
   return [...new Set(labels)].slice(0, 4);
 }
 
-const LATE_MARKUP = "iframe,[onscroll],[onclose],[ontoggle],[onhashchange],[onmessage],[onselect]";
+const LATE_MARKUP = "iframe,[onscroll],[onclose],[ontoggle],[onmessage],[onselect]";
 
 /** A frame is waited out unless the page has answered already, and has no way of answering later. */
 function needsGrace(watch: Watch): boolean {
   const hasAnswered = watch.mutations > 0 || watch.isEdited;
   if (watch.isLoad || !hasAnswered || watch.submission?.defaultPrevented === false || window !== top) return true;
+  // A sandboxed page announces no navigation.
+  if (watch.isShifting || !window.navigation?.currentEntry) return true;
   return ask("reactsLate") !== false || document.querySelector(LATE_MARKUP) !== null;
 }
 

@@ -38,6 +38,8 @@ export class Watch {
   mutatedAt = 0;
   isRestructured = false;
   isEdited = false;
+  /** A move within the document is under way, whose `hashchange` or `popstate` comes in a later task. */
+  isShifting = false;
   /** Unless it is cancelled, the form starts its navigation in a later task. */
   submission: Event | undefined;
 
@@ -110,6 +112,7 @@ export class Watch {
 
   private noteNavigation(event: NavigateEvent): void {
     const { url, sameDocument } = event.destination;
+    this.isShifting ||= event.hashChange || event.navigationType === "traverse";
     if (event.downloadRequest !== null) this.downloads.push(url);
     else if (!sameDocument && /^https?:/.test(url)) {
       this.leavingFor = url;

@@ -1,9 +1,7 @@
 import { isLate, patch, patchSetter } from "./patch";
 
 /** Events that the browser delivers with a frame or in a task of its own, where no cause can be followed. */
-const DEFERRED = new Set(
-  "scroll scrollend resize close toggle selectionchange select message hashchange popstate storage".split(" "),
-);
+const DEFERRED = new Set("scroll scrollend resize close toggle selectionchange select message storage".split(" "));
 
 let mayReactLate = isLate;
 
@@ -29,6 +27,8 @@ export function noteObservers(): void {
   patch(Document.prototype, "startViewTransition", note);
   // Unlike a submit button, this fires no event, and navigates only in a later task.
   patch(HTMLFormElement.prototype, "submit", note);
+  // These too move only later.
+  for (const method of ["back", "forward", "go"] as const) patch(History.prototype, method, note);
   for (const type of DEFERRED) {
     for (const owner of [HTMLElement.prototype, Document.prototype, window]) {
       patchSetter(owner, `on${type}`, (_, handler) => {

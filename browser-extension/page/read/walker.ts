@@ -57,8 +57,10 @@ const STARTS_WORD = /^[\p{L}\p{N}$€£]/u;
 const VISIBLE = { opacityProperty: true, visibilityProperty: true };
 /** Nesting past this would overflow the stack. The HTML parser itself stops at 512. */
 const MAX_DEPTH = 600;
-/** How many deferred siblings are read at a time, and how large one may be before its own children are deferred. */
+/** How many small deferred siblings are read at a time. */
 const UNFOLD_RUN = 50;
+/** A block of more elements than the first is read only when its turn comes, and past the second so are its children. */
+const UNFOLD_ALONE = 15;
 const UNFOLD_SIZE = 3000;
 
 export const TOP: Context = { cursor: "auto", muted: false, inert: false, preformatted: false, listDepth: 0, depth: 0 };
@@ -236,13 +238,16 @@ export class Walker {
     const isSameRun =
       last?.kind === "fold" && last.elements.length < UNFOLD_RUN && last.elements[0]?.parentNode === element.parentNode;
     if (isSameRun) return void last.elements.push(element);
-    const elements = [element];
-    const unfold = (): Item[] =>
-      elements.flatMap((each) => {
-        const isLarge = each.getElementsByTagName("*").length > UNFOLD_SIZE;
-        const inner = { ...options, deferred: undefined, defer: isLarge ? () => true : undefined };
-        return each.isConnected ? Walker.read([each], inner, context) : [];
-      });
-    out.push({ kind: "fold", elements, unfold });
+    out.push(foldOf([element], options, context));
   }
+}
+
+function foldOf(elements: Element[], options: WalkOptions, context: Context): Item {
+  const open = (element: Element): Item[] => {
+    const size = element.getElementsByTagName("*").length;
+    if (elements.length > 1 && size > UNFOLD_ALONE) return [foldOf([element], options, context)];
+    const inner = { ...options, deferred: undefined, defer: size > UNFOLD_SIZE ? () => true : undefined };
+    return element.isConnected ? Walker.read([element], inner, context) : [];
+  };
+  return { kind: "fold", elements, unfold: () => elements.flatMap(open) };
 }
