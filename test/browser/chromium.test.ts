@@ -1,5 +1,6 @@
 import { Stage } from "../support/stage";
 import { actingSuites, seeingSuites } from "./suite/all";
+import { navigationSuite } from "./suite/navigation";
 
 describe("Chromium, cdp driver", () => {
   const stage = new Stage();
@@ -7,4 +8,6 @@ describe("Chromium, cdp driver", () => {
   actingSuites(stage);
 });
 
-describe("Chromium, content driver", () => actingSuites(new Stage({ driver: "content" })));
+describe("Chromium, cdp driver, with the history cache", () => navigationSuite(new Stage({ isStock: true })));
+
+describe("Chromium, content driver", () => actingSuites(new Stage({ driver: "content", isStock: true })));

@@ -7,6 +7,8 @@ export interface StageOptions {
   browser?: "chromium" | "firefox";
   driver?: "cdp" | "content";
   headed?: boolean | "desktop";
+  /** With the browser's features as a user has them, not as a private browser does. */
+  isStock?: boolean;
   toolsets?: string;
   flags?: (world: World) => string[];
 }
@@ -34,6 +36,7 @@ export class Stage {
     browser = "chromium",
     driver = browser === "firefox" ? "content" : "cdp",
     headed = false,
+    isStock = headed !== false,
     flags,
     toolsets = "",
   }: StageOptions = {}) {
@@ -43,7 +46,8 @@ export class Stage {
       const world = (this.world = await World.create());
       this.site = world.site;
       const port = await freePort();
-      await world.useBrowserFlags([`--remote-debugging-port=${port}`, ...(flags?.(world) ?? [])]);
+      const stock = isStock ? ["--enable-features=", "--disable-features="] : [];
+      await world.useBrowserFlags([`--remote-debugging-port=${port}`, ...stock, ...(flags?.(world) ?? [])]);
       if (headed) await (headed === "desktop" ? world.useDesktop() : world.useDisplay());
       if (browser === "firefox") delete world.env["TABWIRE_BROWSER"];
       this.agent = await world.agent(["--launch", browser, ...(headed ? [] : ["--headless"])], undefined, {

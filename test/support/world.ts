@@ -70,13 +70,12 @@ export class World {
     return world;
   }
 
-  /** Points TABWIRE_BROWSER at the real browser with extra flags. */
+  /** Points TABWIRE_BROWSER at the real browser with extra flags, which come last and so win. */
   async useBrowserFlags(flags: string[]): Promise<void> {
-    const words = [await findBrowser("chromium", process.env["TABWIRE_BROWSER"]), ...OFFLINE_FLAGS, ...flags];
+    const program = await findBrowser("chromium", process.env["TABWIRE_BROWSER"]);
+    const words = [...OFFLINE_FLAGS, ...flags].map((word) => `'${word}'`).join(" ");
     this.env["TABWIRE_BROWSER"] = join(this.root, "browser");
-    writeFileSync(this.env["TABWIRE_BROWSER"], `#!/bin/sh\nexec ${words.map((word) => `'${word}'`).join(" ")} "$@"\n`, {
-      mode: 0o755,
-    });
+    writeFileSync(this.env["TABWIRE_BROWSER"], `#!/bin/sh\nexec '${program}' "$@" ${words}\n`, { mode: 0o755 });
   }
 
   /** A lasting Firefox profile would otherwise call home. Its proxy is the fixture server. */

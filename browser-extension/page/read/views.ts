@@ -159,9 +159,10 @@ export function readView(position: Position, budget: number, reserve: number, mu
 export function outlineAfter(position: Position, budget: number): string[] {
   const shown = viewAt(position).anchorsBefore(position.line);
   const rest = outlineElements(openModal() ?? pageRoot()).filter((element) => !shown.has(element));
+  const ranks = rest.map(outlineRank);
   const most = Math.floor(budget / 11);
   let rank = 6;
-  const upTo = (limit: number): Element[] => rest.filter((element) => outlineRank(element) <= limit);
+  const upTo = (limit: number): Element[] => rest.filter((_, index) => (ranks[index] ?? 0) <= limit);
   while (rank > 1 && upTo(rank).length > most && upTo(rank - 1).length > 2) rank--;
   const ranked = upTo(rank);
   const step = Math.max(1, ranked.length / most);
