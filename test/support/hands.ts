@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
+import { isDeepStrictEqual, promisify } from "node:util";
 import type { Page } from "./site";
 import { eventually, sleep } from "./wait";
 import type { World } from "./world";
@@ -17,14 +17,16 @@ export class Hands {
 
   constructor(private readonly world: World) {}
 
-  /** Finds where a page lies on the screen. */
+  /** Finds where a page lies on the screen, once the debugger's banner has stopped sliding it down. */
   async turnTo(page: Page): Promise<void> {
-    await page.evaluate(`window.screenOrigin = undefined;
-      addEventListener("mousemove", (e) => (window.screenOrigin = { x: e.screenX - e.clientX, y: e.screenY - e.clientY }), true)`);
+    await page.evaluate(`window.screenOrigins = [];
+      addEventListener("mousemove", (e) => screenOrigins.unshift({ x: e.screenX - e.clientX, y: e.screenY - e.clientY }), true)`);
     let nudge = 0;
-    this.origin = await eventually("the page is under the mouse", async () => {
+    let last: object | undefined;
+    this.origin = await eventually("the page lies still under the mouse", async () => {
       await this.run("mousemove", 600 + (nudge++ % 7), 420);
-      return page.evaluate("window.screenOrigin");
+      const [before, now] = [last, (last = await page.evaluate("screenOrigins.splice(0)[0]"))];
+      return isDeepStrictEqual(before, now) && now;
     });
   }
 

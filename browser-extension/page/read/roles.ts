@@ -54,6 +54,12 @@ const BY_TAG = new Map(
   }),
 );
 
+/** Every role that `roleOf` can give. */
+export const ROLES = new Set([...KNOWN, ...BY_TAG.values()]);
+
+/** What a snapshot calls an element that can be used though no role says so. */
+export const IMPROVISED = words("clickable draggable hoverable scrollable");
+
 const BY_INPUT_TYPE = new Map(
   Object.entries({
     button: "button",

@@ -1,3 +1,5 @@
+import { Failure } from "../../../src/protocol/failure";
+import { quote } from "../../../src/protocol/wording";
 import type { Search } from "../../shared/page-api";
 import { contains, queryAll } from "../dom";
 import { matchesOf } from "../locate";
@@ -5,13 +7,17 @@ import { describe } from "./describe";
 import { squash, unfolded } from "./lines";
 import { openModal } from "./modal";
 import { readPage } from "./page";
-import { roleOf } from "./roles";
+import { IMPROVISED, roleOf, ROLES } from "./roles";
 import { surfacesOf } from "./visibility";
 
 function withRole(role: string | undefined): Element[] {
-  if (role === undefined || role === "clickable") {
+  if (role === undefined || IMPROVISED.has(role)) {
     const mentions = [...unfolded(readPage(undefined, true))].flatMap((line) => line.mentions);
     return [...new Set(mentions.filter((mention) => !role || mention.role === role).map(({ element }) => element))];
+  }
+  if (!ROLES.has(role)) {
+    const known = [...new Set([...ROLES, ...IMPROVISED])].toSorted().join(", ");
+    throw new Failure("invalid_input", `snapshots have no role ${quote(role)}. Use a selector, or one of ${known}`);
   }
   const modal = openModal();
   return queryAll("*").filter(

@@ -160,4 +160,17 @@ export function readingSuite(stage: Stage): void {
     assert.deepEqual(await frame.seen(), ["framed"]);
     assertHas(await call("query", { selector: ".hit", limit: 1 }), "other 2 are left out; raise limit");
   });
+
+  it("queries by any role that a snapshot shows, and does not deny what it cannot look for", async () => {
+    await open(`<table><tr><td>Cell</table><p draggable=true>Card</p><span onmouseenter="0">Tip</span>
+      <div style="height:60px;overflow:auto"><p style="height:200px">Long</p></div>`);
+    for (const [role, name] of Object.entries({
+      cell: "Cell",
+      draggable: "Card",
+      hoverable: "Tip",
+      scrollable: "Long",
+    }))
+      assertHas(await call("query", { role }), "1 match", name);
+    assertHas(await refused("invalid_input", "query", { role: "table" }), "Use a selector", "textbox");
+  });
 }
