@@ -24,11 +24,31 @@ const withoutEval = {
   },
 };
 
-function buildNode(entryPoints, options) {
+/** Half of the code, which most runs never reach. In files of its own, it is not parsed at start-up. */
+const DEFERRED = {
+  acorn: ["acorn"],
+  htmlparser2: ["htmlparser2"],
+  mcp: [
+    "@hono/node-server",
+    ...["server/index", "server/stdio", "server/webStandardStreamableHttp", "types"].map(
+      (path) => `@modelcontextprotocol/sdk/${path}.js`,
+    ),
+  ],
+};
+
+const withoutDeferred = {
+  name: "without-deferred",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path }) => {
+      const name = Object.keys(DEFERRED).find((key) => DEFERRED[key].includes(path));
+      return name && { path: `./lib/${name}.js`, external: true };
+    });
+  },
+};
+
+function buildNode(options) {
   return esbuild.build({
     ...shared,
-    entryPoints,
-    outdir: "dist",
     platform: "node",
     target: "node20",
     mainFields: ["module", "main"],
@@ -83,20 +103,34 @@ async function build() {
   await rm("dist", { recursive: true, force: true });
   const results = await Promise.all([
     buildNode({
-      extension: "src/vscode/extension.ts",
-      keeper: "src/launcher/keeper.ts",
-    }),
-    // QuickJS's loader is a module, and asks where it is.
-    buildNode(
-      { "sandbox/worker": "src/sandbox/worker.ts" },
-      {
-        define: { "import.meta.url": "ownUrl" },
-        banner: { js: 'const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
+      entryPoints: {
+        extension: "src/vscode/extension.ts",
+        keeper: "src/launcher/keeper.ts",
+        program: "src/cli/main.ts",
       },
+      outdir: "dist",
+      plugins: [withoutDeferred],
+    }),
+    buildNode({
+      entryPoints: ["src/cli/start.ts"],
+      outfile: "dist/cli.js",
+      banner: { js: "#!/usr/bin/env node" },
+    }),
+    ...Object.entries(DEFERRED).map(([name, modules]) =>
+      buildNode({
+        stdin: { contents: modules.map((path) => `export * from "${path}";`).join(""), resolveDir: __dirname },
+        outfile: `dist/lib/${name}.js`,
+      }),
     ),
+    // QuickJS's loader is a module, and asks where it is.
+    buildNode({
+      entryPoints: ["src/sandbox/worker.ts"],
+      outdir: "dist/sandbox",
+      define: { "import.meta.url": "ownUrl" },
+      banner: { js: 'const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
+    }),
     esbuild.build({ ...shared, entryPoints: ["src/sandbox/prelude.ts"], outdir: "dist/sandbox", target: "es2023" }),
     cp(require.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"), "dist/sandbox/quickjs.wasm"),
-    buildNode({ cli: "src/cli/main.ts" }, { banner: { js: "#!/usr/bin/env node" } }),
     esbuild.build({
       ...shared,
       entryPoints: ["webview/main.tsx", "webview/main.css"],

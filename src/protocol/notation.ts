@@ -34,7 +34,7 @@ export function controlsIn(reply: string): Control[] {
 
 /** Escapes whatever in a line of page text could pass for a ref. */
 export function disarm(text: string): string {
-  return text.replace(/\]\((?=\s*e\d)/gi, "]\\(").replace(/^(\s*(?:[-+~!±]\s+)*)(?=e\d+\b)/i, "$1\\");
+  return text.replace(/\]\((?=\s*e\d)/gi, "]\\(").replace(/^(\s*(?:[-+~!\xb1]\s+)*)(?=e\d+\b)/i, "$1\\");
 }
 
 const MARKED = /^<page>\n([^]*?)\n<\/page>$/gm;

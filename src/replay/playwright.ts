@@ -38,7 +38,7 @@ class TestWriter {
     // A number in a path is likely to be an id that differs next time.
     if (gestures[0]?.do !== "goto" && place.url !== urlBefore && /^\/\D*$/.test(pathname))
       this.lines.push(`await expect(${page}).toHaveURL((url) => url.pathname === ${literal(pathname)});`);
-    const [, role, message] = /^[+~] (alert|status) ("[^"\\\n…]+")$/m.exec(contentOf(caption)) ?? [];
+    const [, role, message] = /^[+~] (alert|status) ("[^"\\\n\u2026]+")$/m.exec(contentOf(caption)) ?? [];
     if (message && !message.includes(MASK))
       this.lines.push(
         `await expect(${page}.getByRole("${role}").filter({ hasText: ${message} }).first()).toBeVisible();`,

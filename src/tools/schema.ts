@@ -28,7 +28,7 @@ export function argumentsOf(tool: Tool): { name: string; schema: Schema; isRequi
 
 /** The argument that may be given without its name, on the command line and in scripts. */
 export function primaryOf({ primary, input: { shape } }: Tool): string | undefined {
-  const required = Object.keys(shape).find((name) => !z.safeParse(shape[name], undefined).success);
+  const required = Object.keys(shape).find((name) => !(shape[name] instanceof z.ZodOptional));
   return primary ?? required ?? ("ref" in shape ? "ref" : undefined);
 }
 

@@ -89,6 +89,18 @@ describe("tools on the command line", () => {
     assertHas(readFileSync(join(await world.cli("skill-path"), "SKILL.md"), "utf8"), "tabwire open");
   });
 
+  it("ignores bytecode that is cut short or was made from other source", async () => {
+    const help = await world.cli("--help");
+    const path = join(world.home, `bytecode-${process.versions.v8}`);
+    const cache = readFileSync(path);
+    const altered = Buffer.from(cache.toString("latin1").replaceAll("Gives coding", "Takes coding"), "latin1");
+    for (const damaged of [altered, cache.subarray(0, -1000), Buffer.alloc(0)]) {
+      writeFileSync(path, damaged);
+      assert.equal(await world.cli("--help"), help);
+      assert.ok(!readFileSync(path).equals(damaged), "it is made afresh");
+    }
+  });
+
   it("has a broker that ends when it is idle", async () => {
     const own = await World.create();
     try {
