@@ -104,9 +104,10 @@ async function build() {
   const results = await Promise.all([
     buildNode({
       entryPoints: {
-        extension: "src/vscode/extension.ts",
+        extension: "src/vscode/start.ts",
+        "extension.main": "src/vscode/extension.ts",
         keeper: "src/launcher/keeper.ts",
-        program: "src/cli/main.ts",
+        "cli.main": "src/cli/main.ts",
       },
       outdir: "dist",
       plugins: [withoutDeferred],

@@ -15,7 +15,7 @@ import type { StateFolder } from "../store/folder";
 
 const BUNDLE = __dirname;
 const MANIFEST = "manifest.json";
-const EDITOR_ONLY = /^(?:extension\.js$|webview\b)|\.(?:vsix|zip|tgz)$/;
+const EDITOR_ONLY = /^(?:extension|webview)\b|\.(?:vsix|zip|tgz)$/;
 
 const stamp = z.object({ release: z.string(), builtAt: z.number() });
 

@@ -134,7 +134,10 @@ async function inEditor(world: World): Promise<Figure[]> {
     return gaps.sort((a, b) => a - b);
   })()`);
   return [
-    ["Activation in VS Code, loading the code included", `${median(activations)} ms`],
+    [
+      "Activation in VS Code, loading the code included",
+      `${median(activations.slice(1))} ms, and ${activations[0]} the first time`,
+    ],
     [
       "A frame while scrolling 2,000 screenshots",
       `${frames[150]!.toFixed(0)} ms, and ${frames[285]!.toFixed(0)} at the 95th percentile`,

@@ -91,7 +91,7 @@ describe("tools on the command line", () => {
 
   it("ignores bytecode that is cut short or was made from other source", async () => {
     const help = await world.cli("--help");
-    const path = join(world.home, `bytecode-${process.versions.v8}`);
+    const path = join(world.home, `bytecode-cli-${process.versions.v8}`);
     const cache = readFileSync(path);
     const altered = Buffer.from(cache.toString("latin1").replaceAll("Gives coding", "Takes coding"), "latin1");
     for (const damaged of [altered, cache.subarray(0, -1000), Buffer.alloc(0)]) {

@@ -1,13 +1,17 @@
 import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import type { ServerResponse } from "node:http";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { type BrowserContext, chromium, type Frame, type Locator, type Page } from "playwright-core";
 import { CODE_SERVER } from "../../scripts/setup";
 import { findBrowser } from "../../src/launcher/find";
 import { eventually } from "./wait";
 import { freePort, OFFLINE_FLAGS, type World } from "./world";
+
+// The package's own command is a shell script, and ending it would leave the server running.
+const NODE = join(CODE_SERVER, "../node");
+const SERVER = join(CODE_SERVER, "../../share/code-server/out/node/entry.js");
 
 const SETTINGS = {
   "remote.autoForwardPorts": false,
@@ -40,19 +44,17 @@ export class Editor {
     const driver = join(world.root, "driver.vsix");
     const packing = ["package", "--no-dependencies", "--allow-missing-repository", "--skip-license", "--out", driver];
     await promisify(execFile)(resolve("node_modules/.bin/vsce"), packing, { cwd: "test/vscode/driver" });
-    // VS Code needs the Node that comes with it.
-    const PATH = `${dirname(CODE_SERVER)}:${world.env["PATH"]}`;
-    const env = { ...world.env, PATH, EXTENSIONS_GALLERY: "{}", DRIVER_URL: world.site.url("") };
-    const folders = ["--user-data-dir", data, "--extensions-dir", extensions];
+    const env = { ...world.env, EXTENSIONS_GALLERY: "{}", DRIVER_URL: world.site.url("") };
+    const command = [SERVER, "--user-data-dir", data, "--extensions-dir", extensions];
     await promisify(execFile)(
-      CODE_SERVER,
-      [...folders, "--install-extension", resolve("dist/tabwire.vsix"), "--install-extension", driver],
+      NODE,
+      [...command, "--install-extension", resolve("dist/tabwire.vsix"), "--install-extension", driver],
       { env },
     );
 
     const address = `127.0.0.1:${await freePort()}`;
     const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
-    const server = world.spawn(CODE_SERVER, [...folders, ...quiet, "--auth", "none", "--bind-addr", address], env);
+    const server = world.spawn(NODE, [...command, ...quiet, "--auth", "none", "--bind-addr", address], env);
     await eventually("VS Code is up", () => server.output().includes("listening on"), 60_000);
     const browser = await chromium.launch({ executablePath: await findBrowser("chromium"), args: OFFLINE_FLAGS });
     world.atEnd(() => browser.close());

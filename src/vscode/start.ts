@@ -1,0 +1,3 @@
+import { runBundle } from "../store/bytecode";
+
+runBundle("extension", module);
