@@ -6,12 +6,17 @@ const SECRET_NAME =
 const known = new WeakSet<Element>();
 const values = new Set<string>();
 
+function notePasswordFields(event?: Event): void {
+  const near = event?.composedPath().filter((node) => node instanceof ShadowRoot) ?? [];
+  for (const fields of [document.getElementsByTagName("input"), ...near.map((root) => root.querySelectorAll("input"))])
+    for (const field of fields) if (field.type === "password") known.add(field);
+}
+
+/** Looks before the page hears of anything that could reveal a field. Observing every change would cost it 3%. */
 export function watchPasswordFields(): void {
-  new MutationObserver((records) => {
-    for (const { target, oldValue } of records) {
-      if (target instanceof Element && oldValue?.toLowerCase() === "password") known.add(target);
-    }
-  }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+  notePasswordFields();
+  for (const type of ["pointerover", "pointerdown", "click", "focusin", "keydown", "input"])
+    addEventListener(type, notePasswordFields, { capture: true, passive: true });
 }
 
 function isCardNumber(value: string): boolean {

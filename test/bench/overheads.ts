@@ -57,7 +57,7 @@ async function inBrowser(world: World): Promise<Figure[]> {
   await user.inPopup(`chrome.tabs.create({ url: "${free.url}" })`);
   const tabIds = [(await user.tabAt(controlled.url)).id, (await free.seen().then(() => user.tabAt(free.url))).id];
   const times: [number[], number[]] = [[], []];
-  for (let round = 0; round < 60; round++) {
+  for (let round = 0; round < 200; round++) {
     await user.inPopup(`chrome.tabs.update(${tabIds[round % 2]}, { active: true })`);
     await sleep(100);
     times[round % 2]!.push(await [controlled, free][round % 2]!.evaluate("work()"));

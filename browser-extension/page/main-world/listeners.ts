@@ -12,24 +12,32 @@ const INTERESTS = new Map<string, Interest>([
 /** Looking at every element for a framework's handlers stops being worth it past this many. */
 const SCAN_LIMIT = 30_000;
 
-const noted: Record<Interest, WeakSet<Element>> = { pointer: new WeakSet(), key: new WeakSet(), hover: new WeakSet() };
+const reported: Record<Interest, WeakSet<Element>> = {
+  pointer: new WeakSet(),
+  key: new WeakSet(),
+  hover: new WeakSet(),
+};
 let unreported: [WeakRef<Element>, Interest][] = [];
 let pruneAt = 10_000;
 let globalKeys = false;
 let mayDelegate = isLate;
 
+/** Drops repeats and collected elements. It is put off because a weak set costs the page more than its listener does. */
+function prune(): void {
+  const seen: Record<Interest, Set<Element>> = { pointer: new Set(), key: new Set(), hover: new Set() };
+  unreported = unreported.filter(([reference, interest]) => {
+    const element = reference.deref();
+    return element && !seen[interest].has(element) && seen[interest].add(element);
+  });
+  pruneAt = 10_000 + 2 * unreported.length;
+}
+
 function note(target: unknown, type: unknown): void {
   const interest = typeof type === "string" ? INTERESTS.get(type) : undefined;
   if (!interest) return;
   mayDelegate = true;
-  if (!(target instanceof Element) || target === document.body || target === document.documentElement) {
-    globalKeys ||= interest === "key";
-  } else if (!noted[interest].has(target)) {
-    noted[interest].add(target);
-    if (unreported.push([new WeakRef(target), interest]) < pruneAt) return;
-    unreported = unreported.filter(([element]) => element.deref());
-    pruneAt = 10_000 + 2 * unreported.length;
-  }
+  if (!(target instanceof Element)) globalKeys ||= interest === "key";
+  else if (!reported[interest].has(target) && unreported.push([new WeakRef(target), interest]) >= pruneAt) prune();
 }
 
 /** React, Svelte and Solid listen once at the root and keep each element's handlers in its own properties. */
@@ -79,10 +87,13 @@ export function mark(): { globalKeys: boolean } {
   unreported = unreported.filter(([reference, interest]) => {
     const element = reference.deref();
     if (!element?.isConnected) return element;
+    if (reported[interest].has(element)) return false;
+    reported[interest].add(element);
     const isFrameworkRoot = Object.keys(element).some(
       (key) => key.startsWith("_reactListening") || key === "_reactRootContainer",
     );
-    if (!isFrameworkRoot) element.dispatchEvent(new CustomEvent(MARK, { composed: true, detail: interest }));
+    if (element === document.body || element === document.documentElement) globalKeys ||= interest === "key";
+    else if (!isFrameworkRoot) element.dispatchEvent(new CustomEvent(MARK, { composed: true, detail: interest }));
     return false;
   });
   return { globalKeys: globalKeys || isLate };

@@ -4,6 +4,8 @@ import { patch, patchSetter } from "./patch";
 const FRAME_MS = 16;
 /** Nothing waits for a longer timer, nor mentions it. */
 const LONGEST_MS = 2000;
+/** A timer that repeats at least this far apart may be a clock or a poll. */
+const TICK_MS = 50;
 
 let lastRunAt = -Infinity;
 
@@ -13,13 +15,17 @@ export function isAnimating(): boolean {
 
 const ticks = new Map<string, number>();
 
+function signatureOf(callback: unknown, delay: number): string {
+  return delay + Function.prototype.toString.call(callback).slice(0, 200);
+}
+
 function noteTick(signature: string): void {
   if (ticks.size > 200) ticks.clear();
   ticks.set(signature, lastRunAt);
 }
 
 function isTicking(signature: string, delay: number): boolean {
-  return delay >= 50 && (ticks.get(signature) ?? -Infinity) > actionStartedAt() - 2 * delay;
+  return delay >= TICK_MS && (ticks.get(signature) ?? -Infinity) > actionStartedAt() - 2 * delay;
 }
 
 type Scheduler = "setTimeout" | "setInterval" | "requestAnimationFrame" | "requestIdleCallback";
@@ -36,25 +42,26 @@ function followScheduler(scheduler: Scheduler, canceller: Canceller, pool: strin
     if (typeof callback !== "function") return proceed(...args);
     const cause = currentCause();
     const delay = isTimer ? Number(timeout) || 0 : FRAME_MS;
-    const signature = delay <= LONGEST_MS ? delay + Function.prototype.toString.call(callback).slice(0, 200) : "";
-    let dueAt = performance.now() + delay;
+    const isFollowed = isLive() && delay <= LONGEST_MS;
+    const mayTick = delay >= TICK_MS && delay <= LONGEST_MS;
+    let dueAt = isFollowed ? performance.now() + delay : 0;
 
     function run(this: unknown, ...given: unknown[]): void {
       lastRunAt = performance.now();
       dueAt = lastRunAt + delay;
       enter(cause);
-      countRun(key);
-      if (isTimer && !(isActing() && isLive())) noteTick(signature);
+      if (isFollowed) countRun(pool + String(id));
+      if (mayTick && !(isActing() && isLive())) noteTick(signatureOf(callback, delay));
       try {
         if (typeof callback === "function") Reflect.apply(callback, this, given);
       } finally {
-        if (!isInterval) finish(key);
+        if (isFollowed && !isInterval) finish(pool + String(id));
       }
     }
 
     const id = proceed(run, ...args.slice(1));
-    const key = pool + String(id);
-    if (isLive() && delay <= LONGEST_MS) {
+    if (isFollowed) {
+      const signature = signatureOf(callback, delay);
       const hurry = (): void => {
         if (performance.now() < dueAt || scheduler === "requestIdleCallback") return;
         if (!isInterval && typeof cancel === "function") Reflect.apply(cancel, window, [id]);
@@ -66,13 +73,17 @@ function followScheduler(scheduler: Scheduler, canceller: Canceller, pool: strin
       };
       // An interval this short drives an animation.
       const kind = isTimer && !(isInterval && delay <= 2 * FRAME_MS) ? "timer" : "frame";
-      follow(key, { kind, delay, label: "", hurry, isOld: isActing() && isTicking(signature, delay) }, signature);
+      follow(
+        pool + String(id),
+        { kind, delay, label: "", hurry, isOld: isActing() && isTicking(signature, delay) },
+        signature,
+      );
     }
     return id;
   });
 
   patch(window, canceller, (proceed, args) => {
-    finish(pool + String(args[0]));
+    if (jobs.size > 0) finish(pool + String(args[0]));
     return proceed(...args);
   });
 }

@@ -235,6 +235,17 @@ export function snapshotSuite(stage: Stage): void {
     assertHas(replies[1]!, "typed into");
   });
 
+  it("hides a password whose field came and was revealed between two calls, in a shadow root too", async () => {
+    const { page } = await open("<div id=a></div><div id=b></div>");
+    await page.evaluate(`for (const root of [a, b.attachShadow({ mode: "open" })]) {
+      root.innerHTML = '<input type=password value="late-S3cret"><button onclick="previousSibling.type = \\'text\\'">Show</button>';
+      root.lastChild.click();
+    }`);
+    const view = await call("snapshot");
+    assertLacks(view, "S3cret");
+    assert.equal(view.match(/\(hidden\)/g)?.length, 2);
+  });
+
   it("says what to do about a bad selector, ref or cursor", async () => {
     await open("<p>Hello</p>");
     assertHas(await refused("bad_selector", "query", { selector: "p[" }), "find");
