@@ -10,9 +10,17 @@ export function isElement(node: Node): node is Element {
 
 /** Asking for a closed root is slow, so a "no" is remembered until the page may have attached one. */
 let rootless = new WeakSet<Element>();
+let knownRoots: ShadowRoot[] | undefined;
+const treeChanges = new MutationObserver(forgetRoots);
+
+function forgetRoots(): void {
+  knownRoots = undefined;
+  treeChanges.disconnect();
+}
 
 export function forgetRootless(): void {
   rootless = new WeakSet();
+  forgetRoots();
 }
 
 export function shadowRootOf(element: Element, tag = element.localName): ShadowRoot | null {
@@ -64,15 +72,30 @@ export function eachChild(element: Element, visit: (child: Node) => unknown, tag
   while (child && visit(child) !== false) child = child.nextSibling;
 }
 
-/** Matches in `root` and in every shadow root below it, each root's in document order. */
-export function queryAll(selector: string, root: Document | ShadowRoot | Element = document): Element[] {
-  let matches = [...root.querySelectorAll(selector)];
+function rootsIn(root: Document | ShadowRoot | Element): ShadowRoot[] {
+  const roots = [];
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
   for (let node: Node | null = root; node; node = walker.nextNode()) {
     const shadow = isElement(node) ? shadowRootOf(node) : null;
-    if (shadow) matches = matches.concat(queryAll(selector, shadow));
+    if (shadow) roots.push(shadow);
   }
-  return matches;
+  return roots;
+}
+
+/** The document's own shadow roots, remembered until its tree changes or the page may have attached one. */
+export function documentRoots(): ShadowRoot[] {
+  if (knownRoots && treeChanges.takeRecords().length === 0) return knownRoots;
+  treeChanges.observe(document, { subtree: true, childList: true });
+  return (knownRoots = rootsIn(document));
+}
+
+/** Matches in `root` and in every shadow root below it, each root's in document order. */
+export function queryAll(
+  selector: string,
+  root: Document | ShadowRoot | Element = document,
+  roots = rootsIn(root),
+): Element[] {
+  return [...root.querySelectorAll(selector), ...roots.flatMap((shadow) => queryAll(selector, shadow))];
 }
 
 function descend(start: Element | null, step: (root: ShadowRoot) => Element | null): Element | undefined {

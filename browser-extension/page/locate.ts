@@ -2,7 +2,7 @@ import { Failure } from "../../src/protocol/failure";
 import { quote } from "../../src/protocol/wording";
 import type { Locator } from "../shared/page-api";
 import { noteShadowRoots, refreshListeners } from "./bridge";
-import { elementAt, focusedElement, queryAll } from "./dom";
+import { documentRoots, elementAt, focusedElement, queryAll } from "./dom";
 import { describe } from "./read/describe";
 import { controlLine, type Line } from "./read/lines";
 import { surfacesOf } from "./read/visibility";
@@ -11,7 +11,7 @@ import { resolveRef } from "./refs";
 export function matchesOf(selector: string): Element[] {
   noteShadowRoots();
   try {
-    return queryAll(selector);
+    return queryAll(selector, document, documentRoots());
   } catch {
     throw new Failure(
       "bad_selector",

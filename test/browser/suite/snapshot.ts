@@ -246,6 +246,18 @@ export function snapshotSuite(stage: Stage): void {
     assert.equal(view.match(/\(hidden\)/g)?.length, 2);
   });
 
+  it("matches a selector in shadow roots that were attached or moved in since the last call", async () => {
+    const { page } = await open(`<div id=a></div><script>
+      const fill = (host, text) => { host.attachShadow({ mode: "closed" }).innerHTML = "<button>" + text + "</button>"; return host };
+      const waiting = fill(document.createElement("div"), "Moved");
+    </script>`);
+    assertLacks(await call("query", { selector: "button" }), "Moved");
+    await page.evaluate("void document.body.append(waiting)");
+    assertHas(await call("query", { selector: "button" }), "Moved");
+    await page.evaluate("void fill(a, 'Attached')");
+    assertHas(await call("query", { selector: "button" }), "Moved", "Attached");
+  });
+
   it("says what to do about a bad selector, ref or cursor", async () => {
     await open("<p>Hello</p>");
     assertHas(await refused("bad_selector", "query", { selector: "p[" }), "find");
