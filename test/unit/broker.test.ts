@@ -147,7 +147,7 @@ describe("the state folder", () => {
     ]);
     assert.equal(servers.filter((server) => server.output().includes("Serving")).length, 1);
     assert.equal(new Set(configs).size, 1);
-    assert.deepEqual(readdirSync(world.home), ["keys.json"]);
+    assert.deepEqual(readdirSync(world.home), [`bytecode-cli-${process.versions.v8}`, "keys.json"]);
     await (await world.httpAgent()).client.listTools();
   });
 
