@@ -1,3 +1,5 @@
+import { REVEALING } from "../shared/main-world";
+
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(?:number|csc|exp)/i;
 const SECRET_NAME =
   /pass(?:word|wd|code|phrase)|(?:^|[^a-z])(?:pwd|pin|otp|totp|cvv|cvc|csc|2fa|mfa)(?:$|[^a-z])|card[-_ ]?(?:number|num|no\b)|cc[-_ ]?num|(?:one[-_ ]?time|verification|security)[-_ ]?code/i;
@@ -15,7 +17,7 @@ function notePasswordFields(event?: Event): void {
 /** Looks before the page hears of anything that could reveal a field. Observing every change would cost it 3%. */
 export function watchPasswordFields(): void {
   notePasswordFields();
-  for (const type of ["pointerover", "pointerdown", "click", "focusin", "keydown", "input"])
+  for (const type of [REVEALING, "pointerover", "pointerdown", "click", "focusin", "keydown", "input"])
     addEventListener(type, notePasswordFields, { capture: true, passive: true });
 }
 

@@ -7,6 +7,8 @@ export const ASK = "tabwire:ask";
 export const ANSWER = "tabwire:answer";
 /** A followed job has ended. */
 export const PROGRESS = "tabwire:progress";
+/** Fired at a password field whose type is about to change. */
+export const REVEALING = "tabwire:revealing";
 /** Dispatched at an element, which is the one way to pass an element between worlds. */
 export const MARK = "tabwire:mark";
 /** Dispatched at a drop zone, with the files. It is cancelled if the zone took them. */

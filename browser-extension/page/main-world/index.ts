@@ -6,6 +6,7 @@ import { pretendLocation } from "./geolocation";
 import { mark, noteListeners } from "./listeners";
 import { noteObservers, reactsLate } from "./observers";
 import { originsOfSubject } from "./origins";
+import { announceReveals } from "./passwords";
 import { isLate, listen, patch } from "./patch";
 import { problems } from "./problems";
 import { interceptPrompts, prompts } from "./prompts";
@@ -77,5 +78,6 @@ if (dispatchEvent(new Event(ASK, { cancelable: true }))) {
   runScripts();
   noteListeners();
   noteObservers();
+  announceReveals();
   interceptPrompts();
 }

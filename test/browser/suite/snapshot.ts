@@ -238,12 +238,27 @@ export function snapshotSuite(stage: Stage): void {
   it("hides a password whose field came and was revealed between two calls, in a shadow root too", async () => {
     const { page } = await open("<div id=a></div><div id=b></div>");
     await page.evaluate(`for (const root of [a, b.attachShadow({ mode: "open" })]) {
-      root.innerHTML = '<input type=password value="late-S3cret"><button onclick="previousSibling.type = \\'text\\'">Show</button>';
+      root.innerHTML = '<input type=password value="S3cret-' + (root === a) + '"><button onclick="previousSibling.type = \\'text\\'">Show</button>';
       root.lastChild.click();
     }`);
     const view = await call("snapshot");
     assertLacks(view, "S3cret");
     assert.equal(view.match(/\(hidden\)/g)?.length, 2);
+  });
+
+  it("hides a password that a script alone adds and reveals between two calls", async () => {
+    const { page } = await open("<p>Hello</p>");
+    for (const reveal of ["type = 'text'", "setAttribute('type', 'text')", "removeAttribute('type')"])
+      await page.evaluate(`document.body.insertAdjacentHTML("beforeend", '<input type=password value="own-${reveal.length}-S3cret">');
+        document.body.lastChild.${reveal}`);
+    assert.deepEqual(await page.evaluate("[...document.querySelectorAll('input')].map(({ type }) => type)"), [
+      "text",
+      "text",
+      "text",
+    ]);
+    const view = await call("snapshot");
+    assertLacks(view, "S3cret");
+    assert.equal(view.match(/\(hidden\)/g)?.length, 3);
   });
 
   it("matches a selector in shadow roots that were attached or moved in since the last call", async () => {
