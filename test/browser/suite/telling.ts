@@ -8,10 +8,11 @@ import { eventually } from "../../support/wait";
 
 const HELPERS = `<p id=out></p><script>const done = () => (out.textContent = "Finished"), get = (ms) => fetch("/api?ms=" + ms).then((response) => response.text())</script>`;
 const BUSY = `<p id=clock></p><script>
+  let [ticks, polls] = [0, 0];
   setInterval(() => (clock.title = Date.now()), 30);
-  (function tick() { setTimeout(tick, 80) })();
+  (function tick() { ticks++; setTimeout(tick, 80) })();
   (function draw() { requestAnimationFrame(draw) })();
-  (async () => { for (;;) await (await fetch("/api?ms=120")).text() })();
+  (async () => { for (;; polls++) await (await fetch("/api?ms=120")).text() })();
   fetch("/hang");</script>`;
 
 export function tellingSuite(stage: Stage): void {
@@ -55,11 +56,13 @@ export function tellingSuite(stage: Stage): void {
   });
 
   it("ignores tickers, polls and work that was already running", async () => {
-    // Without its debugger Chromium misses a page's start, and knows a poll only from its second round.
+    // Without its debugger Chromium misses a page's start, and knows a ticker or a poll only from its next round.
     const isLate = stage.browser === "chromium" && stage.driver === "content";
     const { page, ref } = await open(`<button onclick="get(100).then(done)">Go</button>${HELPERS}${BUSY}`);
-    if (isLate)
-      await eventually("it has polled", () => page.evaluate(`performance.getEntriesByType("resource").length > 1`));
+    if (isLate) {
+      await page.evaluate("ticks = polls = 0");
+      await eventually("both have come round", () => page.evaluate("ticks > 0 && polls > 0"));
+    }
     const reply = await call("click", { ref: ref("Go") });
     assertHas(reply, "+ Finished");
     assertLacks(reply, "pending");
