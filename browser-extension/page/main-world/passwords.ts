@@ -12,9 +12,10 @@ export function announceReveals(): void {
     return type;
   });
   for (const method of ["setAttribute", "removeAttribute"] as const) {
-    patch(HTMLInputElement.prototype, method, (proceed, args, field) => {
+    patch(HTMLInputElement.prototype, method, (_, args, field) => {
       if (typeof args[0] === "string" && args[0].toLowerCase() === "type") announce(field);
-      proceed(...args);
+      // Looked up at each call, or this would hide a wrapper that the page puts on every element later.
+      Reflect.apply(Reflect.get(Element.prototype, method), field, args);
     });
   }
 }

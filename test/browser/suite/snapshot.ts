@@ -261,6 +261,17 @@ export function snapshotSuite(stage: Stage): void {
     assert.equal(view.match(/\(hidden\)/g)?.length, 3);
   });
 
+  it("leaves inputs under the page's own wrapper of setAttribute", async () => {
+    const { page } = await open("<input id=f>");
+    const names = await page.evaluate(`{
+      const [names, native] = [[], Element.prototype.setAttribute];
+      Element.prototype.setAttribute = function (name, value) { names.push(name); native.call(this, name, value) };
+      f.setAttribute("title", "Set");
+      [...names, f.title];
+    }`);
+    assert.deepEqual(names, ["title", "Set"]);
+  });
+
   it("matches a selector in shadow roots that were attached or moved in since the last call", async () => {
     const { page } = await open(`<div id=a></div><script>
       const fill = (host, text) => { host.attachShadow({ mode: "closed" }).innerHTML = "<button>" + text + "</button>"; return host };
