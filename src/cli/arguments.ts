@@ -34,6 +34,7 @@ function converted(text: string, schema: Schema): string | number | boolean {
 }
 
 export function declareArguments(command: Command, tool: Tool): void {
+  const primary = primaryOf(tool);
   for (const { name, schema, isRequired } of argumentsOf(tool)) {
     const kind = kindOf(schema);
     const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -48,7 +49,7 @@ export function declareArguments(command: Command, tool: Tool): void {
       command.addOption(new Option(`--no-${flag}`).hideHelp(!/^(?:accept|focus|outer)$/.test(name)));
     if (FROM_FILE.includes(name))
       command.option("--file <path>", `read ${name} from a file, or with - from standard input`);
-    if (name !== primaryOf(tool)) continue;
+    if (name !== primary) continue;
     if (kind === "list") command.argument(`[${name}...]`, `the same as --${flag}`);
     else command.argument(`[${name}]`, `the same as --${flag}`, (text) => converted(text, schema));
   }

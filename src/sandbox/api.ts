@@ -42,7 +42,8 @@ export function declarationOf(tool: Tool): string {
   const all = argumentsOf(tool);
   const fields = (list: typeof all): string =>
     `{ ${list.map(({ name, schema, isRequired }) => `${name}${isRequired ? "" : "?"}: ${typeOf(schema)}`).join("; ")} }`;
-  const primary = all.find(({ name }) => name === primaryOf(tool));
+  const primaryName = primaryOf(tool);
+  const primary = all.find(({ name }) => name === primaryName);
   const lines = [
     `/** ${tool.description} */`,
     `${methodOf(tool)}(options${all.some(({ isRequired }) => isRequired) ? "" : "?"}: ${fields(all)}): Promise<Reply>;`,

@@ -15,6 +15,7 @@ function keptBytecode(path: string, source: Buffer): Buffer | undefined {
   }
 }
 
+/** Not through `StateFolder`: that is asynchronous, and whatever this file imports is compiled at every start. */
 function keepBytecode(path: string, source: Buffer, script: Script): void {
   const draft = `${path}.${process.pid}`;
   try {

@@ -27,9 +27,9 @@ export function argumentsOf(tool: Tool): { name: string; schema: Schema; isRequi
 }
 
 /** The argument that may be given without its name, on the command line and in scripts. */
-export function primaryOf({ primary, input: { shape } }: Tool): string | undefined {
-  const required = Object.keys(shape).find((name) => !(shape[name] instanceof z.ZodOptional));
-  return primary ?? required ?? ("ref" in shape ? "ref" : undefined);
+export function primaryOf(tool: Tool): string | undefined {
+  const required = argumentsOf(tool).find(({ isRequired }) => isRequired);
+  return tool.primary ?? required?.name ?? ("ref" in tool.input.shape ? "ref" : undefined);
 }
 
 export function shortNameOf({ name }: Tool): string {
