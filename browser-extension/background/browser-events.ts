@@ -58,8 +58,10 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
     later((details) => {
       const error = "error" in details ? String(details.error) : "";
       const frames = groups.tab(details.tabId)?.frames;
-      if (ABANDONED.test(error)) frames?.noteAbandoned(details.frameId, details.url);
-      else frames?.noteArrival(details.frameId, details.url, FIREFOX_ERRORS[error.replace(/\D/g, "")] ?? error);
+      if (ABANDONED.test(error)) return frames?.noteAbandoned(details.frameId, details.url);
+      // In Chromium an error page has no commit of its own.
+      if (details.frameId === TOP) inquiries.open.get(details.tabId)?.end("navigated");
+      frames?.noteFailure(details.frameId, details.url, FIREFOX_ERRORS[error.replace(/\D/g, "")] ?? error);
     }),
   );
   for (const event of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {

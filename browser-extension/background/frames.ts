@@ -10,6 +10,8 @@ export const TOP = 0;
 export const FRAME_MS = 1500;
 /** A navigation is abandoned whenever another takes its place, and in Firefox when it changes process. */
 export const RESTART_MS = IS_FIREFOX ? 400 : 30;
+/** The most that lies between Firefox's report of a failed load and its error page, which come in either order. */
+export const ERROR_PAGE_MS = 1000;
 const MOST_FRAMES = 60;
 
 export interface Journey {
@@ -42,6 +44,8 @@ export class Frames {
   /** Unknown for a tab that was loaded before it was followed. */
   private hasChildren = true;
   private refusedUrl: string | undefined;
+  /** A load of the top frame that has failed, while the old page is still there. */
+  private failure: { url: string; error: string } | undefined;
   private isRestored = false;
   /** The parent of each frame seen lately, including those of pages in the history cache. */
   private readonly parents = new Map<number, number>();
@@ -68,6 +72,7 @@ export class Frames {
 
   noteStart(frameId: number, url: string): void {
     if (this.isNew && isBlank(url)) return;
+    if (frameId === TOP) this.concludeFailure();
     this.hasChildren ||= frameId !== TOP;
     Object.assign(this.journey(frameId), { pending: url, startedAt: Date.now() });
     this.changes.notify();
@@ -99,8 +104,17 @@ export class Frames {
     this.changes.notify();
   }
 
+  /** Firefox reports the error page as an arrival of its own, and until then a question or a capture gets the old page. */
+  noteFailure(frameId: number, url: string, error: string): void {
+    const isOldPageThere = IS_FIREFOX && frameId === TOP && this.journey(TOP).pending !== undefined;
+    if (!isOldPageThere) return this.noteArrival(frameId, url, error);
+    const failure = (this.failure = { url, error });
+    setTimeout(() => this.failure === failure && this.concludeFailure(), ERROR_PAGE_MS);
+  }
+
   noteArrival(frameId: number, url: string, error?: string): void {
     if (this.isNew && isBlank(url)) return;
+    if (frameId === TOP && this.failure) return this.concludeFailure();
     // Firefox reports a failed load twice, as an error and as an arrival, and the second can come after the next start.
     const last = this.journey(frameId);
     if (last.error !== undefined && url === last.url && last.pending !== url) return;
@@ -191,6 +205,12 @@ export class Frames {
       this.connected.delete(id);
       this.engines.delete(id);
     }
+  }
+
+  private concludeFailure(): void {
+    const { failure } = this;
+    this.failure = undefined;
+    if (failure) this.noteArrival(TOP, failure.url, failure.error);
   }
 
   /** The frame is still waiting for its first page, and an injection would wait with it. */

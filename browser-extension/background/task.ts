@@ -10,12 +10,10 @@ import { consent } from "./consent";
 import { CdpDriver } from "./drivers/cdp";
 import { CAUSE } from "./drivers/content";
 import { type Driver, DriverLost } from "./drivers/driver";
-import { FRAME_MS, TOP } from "./frames";
+import { ERROR_PAGE_MS, FRAME_MS, TOP } from "./frames";
 import { type Answer, type PageFrame, PageGone } from "./page-frame";
 import type { Tab } from "./tab";
 
-/** Firefox shows an error page, which extensions cannot enter, a moment before it reports the error. */
-const ERROR_PAGE_MS = 1000;
 const RETRY_MS = 25;
 
 export function loadFailure(url: string | undefined, error: string): Failure {

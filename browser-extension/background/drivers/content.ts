@@ -62,7 +62,12 @@ export class ContentDriver implements Driver {
       // No script runs on an error page.
       return (step < 0 ? browser.tabs.goBack(this.tabId) : browser.tabs.goForward(this.tabId)).then(
         () => true,
-        () => false,
+        () => {
+          throw new Failure(
+            "navigation_failed",
+            `from this page ${CAUSE} has only the browser's own Back and Forward, which found nowhere to go: they can skip pages that had no real click. Use browser_navigate`,
+          );
+        },
       );
     }
   }

@@ -38,6 +38,24 @@ export function navigationSuite(stage: Stage): void {
     assertHas(await refused("navigation_failed", "click", { ref: ref("Go") }), "clicked");
   });
 
+  it("reports a failed load only once its error page has taken the old page's place", async () => {
+    const dead = `http://127.0.0.1:${await freePort()}/`;
+    await call("open", { url: "about:blank" });
+    // The gap is a few milliseconds, which one round would often miss.
+    for (let round = 0; round < 4; round++) {
+      await open(`<h1>Round ${round}</h1>`);
+      await refused("navigation_failed", "navigate", { url: dead });
+      if (stage.browser === "chromium" && stage.driver === "content") {
+        assertHas(await refused("navigation_failed", "back"), "no real click");
+      } else {
+        assertHas(await call("back"), `# Round ${round}`);
+        await refused("navigation_failed", "navigate", { url: dead });
+      }
+      assertHas(await refused("navigation_failed", "reload"), dead, "is the server running");
+      assertHas(await refused("navigation_failed", "reload"), dead, "is the server running");
+    }
+  });
+
   it("returns once the page is usable: after its data, and before its slow images", async () => {
     const { view } = await open(
       `<img src="/hang"><div id=app></div><script type=module>app.textContent = await (await fetch("/api?ms=200&body=Loaded+data")).text()</script>`,
