@@ -90,7 +90,8 @@ function Browser({ browser, agentId }: { browser: BrowserEntry; agentId: string 
   );
 }
 
-export function Browsers({ overview: { problem, isOnline, browsers, agentId } }: { overview: Overview }): JSX.Element {
+export function Browsers({ overview }: { overview: Overview }): JSX.Element {
+  const { problem, isOnline, isStopped, browsers, agentId } = overview;
   if (problem) {
     return (
       <Empty>
@@ -100,7 +101,7 @@ export function Browsers({ overview: { problem, isOnline, browsers, agentId } }:
     );
   }
   if (!isOnline) return <Empty>Connecting…</Empty>;
-  if (browsers.length === 0) {
+  if (browsers.length === 0 && !isStopped) {
     return (
       <Empty>
         <p>No browser is connected. Launch one with a profile of its own; it needs no set-up.</p>
@@ -112,7 +113,7 @@ export function Browsers({ overview: { problem, isOnline, browsers, agentId } }:
   }
   return (
     <div class="scroll" onKeyDown={walkRows}>
-      {browsers.some(({ stopped }) => stopped) && (
+      {isStopped && (
         <Empty>
           <CommandButton name="resume">Agents Are Stopped: Resume</CommandButton>
         </Empty>

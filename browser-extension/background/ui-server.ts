@@ -106,8 +106,10 @@ export class UiServer {
     } else if (message.type === "port") {
       if (settings.pairing) await savePairing({ ...settings.pairing, port: message.port });
       link.redial();
-    } else if (message.type === "stop") await setStopped(message.stopped);
-    else if (message.type === "answer") await consent.answer(message.questionId, message.choice);
+    } else if (message.type === "stop") {
+      link.send({ type: "event", event: { name: "stop", stopped: message.stopped } });
+      await setStopped(message.stopped);
+    } else if (message.type === "answer") await consent.answer(message.questionId, message.choice);
     else if (message.type === "forget") await consent.forget(message.site, groups.ownership.groups);
     else if (message.type === "allowAll") await consent.setAllowAll(message.allowAll);
     else if (message.type === "share") await shareActiveTab(message.group);

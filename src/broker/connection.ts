@@ -27,6 +27,7 @@ export class Connection {
   hostStartedAt = 0;
   hostVersion = "";
   refused: { reason: Rejection; at: number } | undefined;
+  isStopped = false;
   /** True once the broker has proved itself and listed its browsers. */
   online = false;
   /** Why dialling keeps failing. */
@@ -106,6 +107,7 @@ export class Connection {
     this.hostStartedAt = frame.event.hostStartedAt;
     this.hostVersion = frame.event.hostVersion;
     this.refused = frame.event.refused;
+    this.isStopped = frame.event.stopped;
     this.online = true;
     this.problem = undefined;
     this.changed();

@@ -11,6 +11,7 @@ import type { StateFolder } from "../store/folder";
 import { Inbox } from "../store/inbox";
 import { loadKeys } from "../store/keys";
 import { Replays } from "../store/replays";
+import { storedStop, storeStop } from "../store/stop";
 import { Admission } from "./admission";
 import { refusalOf, sameSecret } from "./guards";
 import { Router } from "./router";
@@ -68,6 +69,7 @@ export class Host {
   /** Resolves to nothing if the port is taken. */
   static async bind(venue: Venue, loadMcp: () => Promise<McpEndpoint>): Promise<Host | undefined> {
     const host = new Host(venue, loadMcp);
+    host.router.isStopped = await storedStop(venue.state);
     try {
       await once(host.server.listen(venue.port, "127.0.0.1"), "listening");
       return host;
@@ -92,6 +94,7 @@ export class Host {
   /** A browser cannot write to the state folder, so its host does that for it. */
   private async store(event: EventOf, sender: Channel): Promise<void> {
     const { state } = this.venue;
+    if (event.name === "stop") await storeStop(state, event.stopped);
     if (event.name === "step") await new Replays(state).receive(event.id, event.record, event.image);
     if (event.name !== "annotation") return;
     await new Inbox(state).receive(event.id, event.record, event.image);

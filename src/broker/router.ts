@@ -6,12 +6,14 @@ import type { Peer } from "./admission";
 
 type Browser = Extract<Peer, { role: "browser" }> & { channel: Channel; link: string };
 
-/** Passes frames between authenticated peers. It knows only who is connected, so a new host needs no hand-over. */
+/** Passes frames between authenticated peers. It stores nothing, so a new host needs no hand-over. */
 export class Router {
   editorOrigins: string[] = [];
+  isStopped = false;
+  /** Hears what the host has to store. */
   onDelivery: (event: EventOf, sender: Channel) => void = () => {};
-  private usedAt = Date.now();
   onKeysChanged: () => Promise<void> = async () => {};
+  private usedAt = Date.now();
   private refused: { reason: Rejection; at: number } | undefined;
   private readonly browsers = new Map<string, Browser>();
   /** Users have no agent. One agent may hold several sockets, as parallel CLI commands do. */
@@ -36,6 +38,7 @@ export class Router {
   private joinBrowser(browser: Browser): void {
     this.browsers.get(browser.id)?.channel.close();
     this.browsers.set(browser.id, browser);
+    if (this.isStopped) browser.channel.send({ type: "event", event: { name: "stop", stopped: true } });
     browser.channel.listen((frame) => {
       if (frame.type === "result") {
         for (const [channel, agent] of this.clients) if (agent?.id === frame.agentId) channel.send(frame);
@@ -44,7 +47,8 @@ export class Router {
         this.publishDirectory();
       } else if (frame.type === "event" && frame.event.name === "picked") {
         for (const [channel, agent] of this.clients) if (!agent) channel.send(frame);
-      } else if (frame.type === "event") this.onDelivery(frame.event, browser.channel);
+      } else if (frame.type === "event" && frame.event.name === "stop") this.spreadStop(frame.event, browser.channel);
+      else if (frame.type === "event") this.onDelivery(frame.event, browser.channel);
     });
     void browser.channel.closed.then(() => {
       if (this.browsers.get(browser.id) === browser) this.browsers.delete(browser.id);
@@ -82,8 +86,15 @@ export class Router {
     const { name } = frame.event;
     if ("browserId" in frame.event) this.browsers.get(frame.event.browserId)?.channel.send(frame);
     else if (name === "keys") void this.onKeysChanged().then(() => channel.send(frame));
-    else if (name === "answer" || name === "stop")
-      for (const browser of this.browsers.values()) browser.channel.send(frame);
+    else if (name === "stop") this.spreadStop(frame.event, channel);
+    else if (name === "answer") for (const browser of this.browsers.values()) browser.channel.send(frame);
+  }
+
+  private spreadStop(event: EventOf<"stop">, sender: Channel): void {
+    this.isStopped = event.stopped;
+    for (const { channel } of this.browsers.values()) channel.send({ type: "event", event });
+    this.onDelivery(event, sender);
+    this.publishDirectory();
   }
 
   private visibleTo(agent: Agent | undefined): Browser[] {
@@ -110,6 +121,7 @@ export class Router {
           hostStartedAt: this.startedAt,
           hostVersion: version,
           refused: this.refused,
+          stopped: this.isStopped || browsers.some(({ stopped }) => stopped),
         },
       });
     }

@@ -92,15 +92,18 @@ const event = z.discriminatedUnion("name", [
     hostVersion: label,
     /** Why the broker has just turned a browser away. */
     refused: z.object({ reason: rejection, at: z.number() }).optional(),
+    /** The user has stopped agents, everywhere or in one of these browsers. */
+    stopped: z.boolean(),
   }),
   z.object({ name: z.literal("presence"), agentIds: z.array(id), editorOrigins: z.array(z.string()) }),
   parcel.extend({ name: z.literal("annotation") }),
   z.object({ name: z.literal("delivered"), id }),
   z.object({ name: z.literal("step"), id, record: step, image: image.optional() }),
   z.object({ name: z.literal("picked"), requestId: id, picked: picked.optional(), problem: z.string().optional() }),
+  /** From the user's role or a browser's popup, and passed on to every browser. */
+  z.object({ name: z.literal("stop"), stopped: z.boolean() }),
   // The rest come only from the user's role.
   z.object({ name: z.literal("answer"), questionId: id, choice: siteChoice }),
-  z.object({ name: z.literal("stop"), stopped: z.boolean() }),
   z.object({ name: z.literal("keys") }),
   /** With no index, the question is skipped. */
   z.object({ name: z.literal("vote"), browserId: id, pollId: id, index: z.int().optional() }),

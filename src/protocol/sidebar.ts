@@ -16,6 +16,7 @@ export interface Overview {
   /** Why there is no broker, if there is none. */
   problem: string | undefined;
   isOnline: boolean;
+  isStopped: boolean;
   browsers: BrowserEntry[];
   /** This window's own agent. */
   agentId: string;

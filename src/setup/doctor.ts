@@ -65,11 +65,8 @@ async function keys({ seat: { venue } }: Patient): Promise<Finding> {
 
 async function browsers({ seat, user, executable }: Patient): Promise<Finding> {
   const labels = user.browsers.map(({ label }) => label).join(", ");
-  if (user.browsers.some(({ stopped }) => stopped))
-    return failed(
-      `Agents are stopped (${labels}).`,
-      'Run "Tabwire: Resume Agents", or resume in the browser\'s popup.',
-    );
+  if (user.isStopped)
+    return failed("Agents are stopped.", 'Run "Tabwire: Resume Agents", or resume in any browser\'s Tabwire popup.');
   if (labels) return ok(`Connected: ${labels}.`);
   if (user.refused) return failed("A browser tries to connect, and is refused.", refusalText[user.refused.reason]);
   const paired = await new PairedBrowsers(seat.venue.state).list();

@@ -7,11 +7,10 @@ export function describeStatus({ user, seat }: Service): [text: string, tooltip:
   if (user.problem) return ["$(warning) Tabwire", user.problem];
   if (!user.online) return ["$(loading~spin) Tabwire", "Connecting to the broker"];
   const place = `${seat.hosting ? "Hosting" : "Joined"} the broker on port ${seat.venue.port}.`;
+  if (user.isStopped) return ["$(debug-pause) Tabwire: stopped", `${place} Agents are stopped.`];
   if (user.browsers.length === 0) {
     return ["$(debug-disconnect) Tabwire: no browser", `${place} No browser is connected.`];
   }
-  if (user.browsers.some(({ stopped }) => stopped))
-    return ["$(debug-pause) Tabwire: stopped", `${place} Agents are stopped.`];
   const labels = user.browsers.map(({ label }) => label).join(", ");
   return [`$(globe) Tabwire: ${count(user.browsers.length, "browser")}`, `${place} Connected: ${labels}.`];
 }

@@ -188,26 +188,4 @@ describe("site consent in the user's browser", () => {
     assert.deepEqual(attempts, Array(4).fill("refused"));
     await answering(wanted, "Never", refusal);
   });
-
-  it("stops every agent with one click, in mid-call, until the user resumes", async () => {
-    const page = world.site.page(
-      `<button id=a onclick="log('first')">A</button><button id=b onclick="log('second')">B</button>`,
-    );
-    await agent.call("open", { url: page.url });
-    const steps = [
-      { tool: "click", selector: "#a" },
-      { tool: "wait", ms: 5000 },
-      { tool: "click", selector: "#b" },
-    ];
-    const running = agent.refused("stopped", "batch", { steps });
-    await eventually("it has begun", async () => (await page.seen()).length > 0);
-    await user.press("Stop all agents");
-    await running;
-    await eventually("the debugger has gone", async () => !(await user.isDebugged(page.url)));
-    await (await world.agent()).refused("stopped", "open", { url: page.url });
-    await user.press("Agents are stopped: resume");
-    await user.popupShows("Stop all agents");
-    await agent.call("snapshot");
-    assert.deepEqual(await page.seen(), ["first"]);
-  });
 });

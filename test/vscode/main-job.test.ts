@@ -60,6 +60,19 @@ describe("the packaged extension in VS Code", function () {
     await editor.statusShows("Tabwire: no browser");
   });
 
+  it("stops agents while no browser is there, and resumes them from the sidebar", async () => {
+    await editor.runCommand("Tabwire: Stop All Agents");
+    await editor.statusShows("Tabwire: stopped");
+    const late = await world.agent(["--launch", "chromium", "--headless"]);
+    await late.refused("stopped", "open", { url: "about:blank" });
+    await (await editor.sidebar("Browsers")).getByRole("button", { name: "Agents Are Stopped: Resume" }).press("Enter");
+    await editor.statusShows("Tabwire: 1 browser");
+    await late.call("open", { url: "about:blank" });
+    await late.close();
+    await editor.statusShows("Tabwire: no browser");
+    await editor.clearNotifications();
+  });
+
   it("launches a browser that needs no pairing and outlives a window reload", async () => {
     await editor.runCommand("Tabwire: Launch Browser");
     await editor.statusShows("Tabwire: 1 browser");

@@ -10,11 +10,12 @@ import { plain } from "../text";
 const CONFIRM_MS = 3000;
 
 export async function setStopped({ user }: Service, stopped: boolean): Promise<string> {
-  if (user.browsers.length === 0) return "No browser is connected.";
+  const isDone = (): boolean =>
+    user.online && user.isStopped === stopped && user.browsers.every((browser) => browser.stopped === stopped);
+  await user.changes.until(() => user.online, CONFIRM_MS);
   user.send({ type: "event", event: { name: "stop", stopped } });
-  if (!(await user.changes.until(() => user.browsers.every((browser) => browser.stopped === stopped), CONFIRM_MS))) {
-    throw new Error("a browser did not answer. Use its Tabwire popup instead.");
-  }
+  if (!(await user.changes.until(isDone, CONFIRM_MS)))
+    throw new Error("the broker or a browser did not answer. Use the browser's Tabwire popup instead.");
   return stopped
     ? "All agents are stopped until you run Tabwire: Resume Agents."
     : "Agents may use your browsers again.";

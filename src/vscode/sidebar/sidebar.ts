@@ -60,10 +60,14 @@ export class Sidebar implements vscode.WebviewViewProvider {
     const postOverview = (): void => {
       const {
         online = false,
+        isStopped = false,
         browsers = [],
         problem,
       } = app.service?.user ?? { problem: "Tabwire is off. Turn on the tabwire.enabled setting." };
-      post({ type: "overview", overview: { isOnline: online, browsers, problem, agentId: app.agentId, imageRoots } });
+      post({
+        type: "overview",
+        overview: { isOnline: online, isStopped, browsers, problem, agentId: app.agentId, imageRoots },
+      });
     };
     let watching = new AbortController();
     const start = async (): Promise<void> => {
