@@ -39,7 +39,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
   }
 
   webNavigation.onBeforeNavigate.addListener(
-    later(({ tabId, frameId, url }) => groups.tab(tabId)?.frames.noteStart(frameId, url)),
+    later(({ tabId, frameId, url, parentFrameId }) => groups.tab(tabId)?.frames.noteStart(frameId, url, parentFrameId)),
   );
   webNavigation.onCommitted.addListener(
     later(({ tabId, frameId, url, transitionQualifiers }) => {

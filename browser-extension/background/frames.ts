@@ -70,9 +70,10 @@ export class Frames {
     return journey;
   }
 
-  noteStart(frameId: number, url: string): void {
+  noteStart(frameId: number, url: string, parentFrameId: number): void {
     if (this.isNew && isBlank(url)) return;
     if (frameId === TOP) this.concludeFailure();
+    else this.noteParent(frameId, parentFrameId);
     this.hasChildren ||= frameId !== TOP;
     Object.assign(this.journey(frameId), { pending: url, startedAt: Date.now() });
     this.changes.notify();
@@ -136,6 +137,11 @@ export class Frames {
 
   get isShowingPage(): boolean {
     return this.journey(TOP).error === undefined;
+  }
+
+  /** The child frames that are waiting for their first page. Chromium lists them only once it has come. */
+  get coming(): number[] {
+    return [...this.journeys.keys()].filter((frameId) => frameId !== TOP && this.isUnloaded(frameId));
   }
 
   get live(): PageFrame[] {
@@ -207,6 +213,11 @@ export class Frames {
     }
   }
 
+  private noteParent(frameId: number, parentFrameId: number): void {
+    this.parents.set(frameId, parentFrameId);
+    for (const oldest of this.parents.keys()) if (this.parents.size > 10 * MOST_FRAMES) this.parents.delete(oldest);
+  }
+
   private concludeFailure(): void {
     const { failure } = this;
     this.failure = undefined;
@@ -228,9 +239,9 @@ export class Frames {
     const frames = (await browser.webNavigation.getAllFrames({ tabId: this.tabId })) ?? [];
     const isCurrent = (frame: object): boolean =>
       !("documentLifecycle" in frame) || frame.documentLifecycle === "active";
-    for (const { frameId, parentFrameId } of frames) this.parents.set(frameId, parentFrameId);
-    for (const oldest of this.parents.keys()) if (this.parents.size > 10 * MOST_FRAMES) this.parents.delete(oldest);
-    const ids = new Set([...frames.filter(isCurrent).map(({ frameId }) => frameId), ...(await this.restoredFrames())]);
+    for (const { frameId, parentFrameId } of frames) this.noteParent(frameId, parentFrameId);
+    const listed = frames.filter(isCurrent).map(({ frameId }) => frameId);
+    const ids = new Set([...listed, ...(await this.restoredFrames()), ...this.coming]);
     return [...ids]
       .slice(0, MOST_FRAMES)
       .map((frameId) => ({ frameId, parentFrameId: this.parents.get(frameId) ?? TOP }));

@@ -15,6 +15,7 @@ export interface Cursor {
 
 const KEPT_CURSORS = 50;
 const UNREADABLE = " (cannot be read)";
+const LOADING = " (cannot be read; it may still be loading)";
 const FRAME_END = "[/iframe]";
 
 export function saveCursor(task: Task, cursor: Cursor): string {
@@ -43,7 +44,7 @@ async function enterFrame(
   isScope: boolean,
 ): Promise<Cursor["stack"][number] | string> {
   const frame = await task.guard(task.tab.frames.childOf(parent, handle));
-  if (!frame) return UNREADABLE;
+  if (!frame) return task.tab.frames.coming.length > 0 ? LOADING : UNREADABLE;
   if (!task.mayUse(frame) && !isScope)
     return ` (shows ${offLimits(frame.origin)}; browser_snapshot with its ref asks the user)`;
   if (!task.mayUse(frame)) await task.checkSite(frame.origin);

@@ -168,12 +168,19 @@ export function tellingSuite(stage: Stage): void {
     );
   });
 
+  it("waits for a frame whose server takes a moment, on a new page, inside a frame and after an action", async () => {
+    const slow = (body: string) => `<iframe src="${stage.site.url(`/api?ms=200&body=${body}`, "localhost")}"></iframe>`;
+    assertHas((await open(slow("Outer"))).view, "Outer");
+    assertHas((await open(`<iframe src="${stage.site.page(slow("Nested")).url}"></iframe>`)).view, "Nested");
+    assertHas(await clickOn(`out.innerHTML = '${slow("Added")}'`), "+ Added");
+  });
+
   it("is not held up by a frame whose server never answers", async () => {
     const frame = stage.site.page(`<a href="/hang">Stall</a>`);
     const { view, ref } = await open(
       `<iframe title=Ad src="/hang?ad"></iframe><iframe src="${frame.url}"></iframe><button id=b onclick="this.after('Done')">Go</button>`,
     );
-    assertHas(view, 'iframe "Ad" (cannot be read)');
+    assertHas(view, 'iframe "Ad" (cannot be read; it may still be loading)');
     assertHas(await call("click", { ref: ref("Stall") }), "still pending: a frame's next page");
     assert.match(await call("click", { selector: "#b" }), /\+ Done\n<\/page>$/);
   });
