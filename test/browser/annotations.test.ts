@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { assertHas, assertLacks } from "../support/agent";
-import { centreOf, Hands, overlayGoes, overlayShows } from "../support/hands";
+import { centreOf, Hands, NO_BANNER, overlayGoes, overlayShows } from "../support/hands";
 import { pictureDisplay } from "../support/looks";
 import { ownBrowser, pairedBrowser } from "../support/user";
 import { eventually } from "../support/wait";
@@ -16,6 +16,7 @@ describe("annotations", () => {
   beforeEach(async () => {
     world = await World.create();
     await world.useDesktop();
+    await world.useBrowserFlags([NO_BANNER]);
     hands = new Hands(world);
   });
   afterEach(() => world.end());

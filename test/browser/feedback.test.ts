@@ -134,15 +134,6 @@ for (const browser of ["chromium", "firefox"] as const) {
       await overlayGoes(released.page);
     });
 
-    it("keeps a question that is asked right after a failed load", async () => {
-      const dead = `http://127.0.0.1:${await freePort()}/`;
-      for (let round = 0; round < 8; round++) {
-        await stage.open(PAGE);
-        await refused("navigation_failed", "navigate", { url: dead });
-        assertHas(await call("request_feedback", { prompt: "Now what?", timeoutMs: 150 }), "timed out");
-      }
-    });
-
     it("falls back on the side panel, with a screenshot, where the page removes the overlay or cannot hold one", async () => {
       const hands = new Hands(stage.world);
       const { page } = await stage.open(
@@ -170,6 +161,16 @@ for (const browser of ["chromium", "firefox"] as const) {
       await hands.click(left, top + 15);
       await hands.press("Tab", "Return");
       assertHas(await choosing, 'chose "Retry"');
+    });
+
+    // Last, since with the panel closed such a question opens the popup, and leaves it open.
+    it("keeps a question that is asked right after a failed load", async () => {
+      const dead = `http://127.0.0.1:${await freePort()}/`;
+      for (let round = 0; round < 8; round++) {
+        await stage.open(PAGE);
+        await refused("navigation_failed", "navigate", { url: dead });
+        assertHas(await call("request_feedback", { prompt: "Now what?", timeoutMs: 150 }), "timed out");
+      }
     });
   });
 }

@@ -11,6 +11,9 @@ const PACE_MS = 120;
 
 const BRAND_ROW = Buffer.alloc(150 * 4, Buffer.from([0xe6, 0x37, 0x5a, 0xff]));
 
+/** The debugger's banner goes 5 s after a tab is let go, which would move the page from under the mouse. */
+export const NO_BANNER = "--silent-debugger-extension-api";
+
 /** Plays the user with the X server's own mouse and keyboard, which no page or debugger is behind. */
 export class Hands {
   private origin = { x: 0, y: 0 };

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { assertHas, assertLacks } from "../support/agent";
 import { Editor } from "../support/editor";
-import { centreOf, Hands, overlayGoes, overlayShows } from "../support/hands";
+import { centreOf, Hands, NO_BANNER, overlayGoes, overlayShows } from "../support/hands";
 import { picture, pictureDisplay, review } from "../support/looks";
 import type { Page } from "../support/site";
 import { startApp } from "../support/vite";
@@ -19,6 +19,7 @@ describe("between the page and the editor", function () {
     world = await World.create();
     editor = await Editor.start(world);
     await world.useDesktop();
+    await world.useBrowserFlags([NO_BANNER]);
     hands = new Hands(world);
   });
   afterEach(async function () {
