@@ -10,6 +10,7 @@ import { groups, pausedFailure } from "./groups";
 import { inquiries } from "./human/inquiries";
 import { recorder } from "./human/recorder";
 import type { Group } from "./ownership";
+import { PageGone } from "./page-frame";
 import { allowsDebug } from "./settings";
 import { AFTERGLOW_MS, crashed, dialogOpen, type Tab } from "./tab";
 import { Task } from "./task";
@@ -17,6 +18,7 @@ import { unhide } from "./windows";
 
 /** Left of the deadline for saying that the user has not answered. */
 const CONSENT_MARGIN_MS = 1000;
+const CRASH_NEWS_MS = 2000;
 
 export interface Needs {
   /** The command replaces the page, and so works on one that has crashed or is off limits. */
@@ -123,7 +125,7 @@ export class Call {
     try {
       await task.guard(prepare(task, needs, this.keepsDetails));
       urlBefore = shownUrl(tab.group, tab.url ?? "");
-      const result = await work(task);
+      const result = await unlessCrashed(task, work);
       const reply: TabReply = typeof result === "string" ? { text: result } : result;
       record(reply.text);
       return {
@@ -145,6 +147,21 @@ export class Call {
   end(): void {
     for (const leave of this.held.values()) leave();
     this.held.clear();
+  }
+}
+
+/** A crash closes the page's port before the browser reports it, and until then looks like a navigation. */
+async function unlessCrashed<T>(task: Task, work: (task: Task) => Promise<T>): Promise<T> {
+  const { frames } = task.tab;
+  const journey = frames.journey(TOP);
+  const { arrivals } = journey;
+  try {
+    return await work(task);
+  } catch (error) {
+    // The report stops the task, and so ends this wait with its own failure.
+    if (error instanceof PageGone && frames.live[0]?.id !== TOP)
+      await task.until(() => journey.pending ?? journey.arrivals > arrivals, CRASH_NEWS_MS);
+    throw error;
   }
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Agent, assertHas, refOf } from "../support/agent";
@@ -123,6 +124,9 @@ describe("faults", () => {
       "both are recorded",
       async () => (await user.inPopup("chrome.storage.local.get()")).groups?.groups.length === 2,
     );
+    await eventually("the user's pages have loaded, without which they are not restored", async () =>
+      (await user.inPopup("chrome.tabs.query({})")).every(({ status }: any) => status === "complete"),
+    );
     await user.inPopup(`chrome.tabs.remove(${(await user.tabAt(doomed.url)).id})`);
     await user.quit();
 
@@ -141,6 +145,9 @@ describe("faults", () => {
     it(`a tab ${fate}: calls say so, and reloading brings it back`, async () => {
       const agent = await world.agent();
       await agent.call("open", { url: page.url });
+      await page.seen();
+      // At once, since the browser reports a crash only a moment after the page has gone.
+      const gone = once(world.site.probes.get(page.path)!, "close");
       if (fate === "crashes") {
         const { targetId } = (await user.targets()).find(({ url }) => url === page.url);
         user.send("Page.crash", {}, await user.attach(targetId)).catch(() => {});
@@ -148,7 +155,7 @@ describe("faults", () => {
         await agent.call("release");
         await user.inPopup(`chrome.tabs.discard(${(await user.tabAt(page.url)).id})`);
       }
-      await eventually("the page has gone", () => !world.site.probes.has(page.path));
+      await gone;
       assertHas(await agent.refused("tab_crashed", "click", { selector: "#b" }), "browser_reload");
       assertHas(await agent.call("click", { ref: refOf(await agent.call("reload"), "Pay") }), "+ Paid");
     });
