@@ -43,7 +43,7 @@ export class Frames {
   private readonly journeys = new Map<number, Journey>();
   /** Unknown for a tab that was loaded before it was followed. */
   private hasChildren = true;
-  private refusedUrl: string | undefined;
+  private givenUpUrl: string | undefined;
   /** A load of the top frame that has failed, while the old page is still there. */
   private failure: { url: string; error: string } | undefined;
   private isRestored = false;
@@ -89,14 +89,14 @@ export class Frames {
     this.changes.notify();
   }
 
-  /** The browser reports the end of a refused navigation only later, when another may be under way. */
-  noteRefused(url: string): void {
-    this.refusedUrl = url;
+  /** The browser reports the end of a refused or replaced navigation only later, when another may be under way. */
+  noteGivenUp(url: string): void {
+    this.givenUpUrl = url;
     this.journey(TOP).pending = undefined;
   }
 
   noteAbandoned(frameId: number, url: string): void {
-    if (url === this.refusedUrl) return void (this.refusedUrl = undefined);
+    if (url === this.givenUpUrl) return void (this.givenUpUrl = undefined);
     const journey = this.journey(frameId);
     // Stopping a page that has already arrived is reported in the same way.
     if (journey.pending !== undefined && !isBlank(url) && (url === journey.pending || url !== journey.url)) {
@@ -120,6 +120,8 @@ export class Frames {
     const last = this.journey(frameId);
     if (last.error !== undefined && url === last.url && last.pending !== url) return;
     this.isNew = false;
+    // It came after all, so no end will be reported for it.
+    if (url === this.givenUpUrl) this.givenUpUrl = undefined;
     this.hasChildren = frameId !== TOP;
     this.isRestored &&= frameId !== TOP;
     this.disconnect(frameId === TOP ? undefined : frameId);

@@ -102,7 +102,7 @@ export class Tab {
       await consent.require(this.group, url, ASK_MS);
       return true;
     } catch (error) {
-      this.frames.noteRefused(url);
+      this.frames.noteGivenUp(url);
       if (this.drivenUntil === Infinity) this.interrupt(Failure.from(error));
       else this.news.push(`A navigation was stopped: ${messageOf(error)}.`);
       return false;

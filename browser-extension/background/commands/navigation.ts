@@ -24,6 +24,8 @@ const LEAVES = { leavesPage: true };
 function travel(task: Task, lead: string, waitFor: string | undefined, start: () => Promise<unknown>): Promise<string> {
   const { tab } = task;
   const go = async (): Promise<string> => {
+    const { pending } = tab.frames.journey(TOP);
+    if (pending !== undefined) tab.frames.noteGivenUp(pending);
     const mark = markOf(task, TOP);
     // A move within the document has no load to follow, so the page follows it as it would a click.
     const [top] = tab.frames.live;

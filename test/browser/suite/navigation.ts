@@ -56,6 +56,17 @@ export function navigationSuite(stage: Stage): void {
     }
   });
 
+  it("goes to a page while the tab still waits for another that never comes", async () => {
+    // The handler runs between the end of the one navigation and the start of the other.
+    const { page } = await open(
+      `<script>onbeforeunload = () => { for (const end = Date.now() + 150; Date.now() < end; ); }</script>`,
+    );
+    const stalled = `/hang?from=${page.path}`;
+    await page.evaluate(`setTimeout(() => (location = "${stalled}")), 0`);
+    await eventually("it is waiting", () => stage.site.requests.some(({ url }) => url === stalled));
+    assertHas((await open("<h1>After</h1>")).view, "# After");
+  });
+
   it("returns once the page is usable: after its data, and before its slow images", async () => {
     const { view } = await open(
       `<img src="/hang"><div id=app></div><script type=module>app.textContent = await (await fetch("/api?ms=200&body=Loaded+data")).text()</script>`,
