@@ -20,27 +20,36 @@ function preferencesFor({ temporary }: BrowserOptions): Record<string, boolean> 
   };
 }
 
-/**
- * Release Firefox keeps only signed add-ons, so WebDriver BiDi installs a temporary one at each start. The session is
- * then held open: Firefox allows only one, so no other program can use the port.
- */
-async function install(browser: BrowserProcess, path: string): Promise<undefined> {
-  let address;
-  while (!(address = /BiDi listening on (ws:\S+)\s/.exec(browser.output)?.[1]) && browser.child.stderr) {
-    await once(browser.child.stderr, "data");
-  }
+/** Opens a WebDriver BiDi session, and gives the way to run its commands, one at a time. */
+async function openSession(address: string): Promise<(method: string, params?: object) => Promise<void>> {
   const socket = new WebSocket(`${address}/session`).on("error", () => {});
   await once(socket, "open");
   let id = 0;
-  const send = (method: string, params: object): void => socket.send(JSON.stringify({ id: ++id, method, params }));
-  const request = async (method: string, params: object): Promise<void> => {
-    send(method, params);
+  const request = async (method: string, params = {}): Promise<void> => {
+    socket.send(JSON.stringify({ id: ++id, method, params }));
     const { type, message } = response.parse(JSON.parse(String((await once(socket, "message"))[0])));
     if (type !== "success") throw new Error(message);
   };
   await request("session.new", { capabilities: { alwaysMatch: { unhandledPromptBehavior: { default: "ignore" } } } });
-  browser.askToQuit = () => send("browser.close", {});
-  await request("webExtension.install", { extensionData: { type: "path", path } });
+  return request;
+}
+
+/**
+ * Release Firefox keeps only signed add-ons, so WebDriver BiDi installs a temporary one at each start. A session is
+ * then held open: Firefox allows only one, so no other program can use the port. It must be a fresh one, because from
+ * its first command a session watches every worker, and then about one nested worker in fifty never starts.
+ */
+async function install(browser: BrowserProcess, path: string): Promise<undefined> {
+  let address;
+  while (!(address = /BiDi listening on (ws:\S+)\s/.exec(browser.output)?.[1])) {
+    if (!browser.child.stderr) throw new Error("it has no output to read");
+    await once(browser.child.stderr, "data");
+  }
+  const installing = await openSession(address);
+  await installing("webExtension.install", { extensionData: { type: "path", path } });
+  await installing("session.end");
+  const held = await openSession(address);
+  browser.askToQuit = () => void held("browser.close").catch(() => {});
 }
 
 export async function startFirefox(options: BrowserOptions): Promise<BrowserProcess> {

@@ -79,7 +79,7 @@ export class World {
   }
 
   /** A lasting Firefox profile would otherwise call home. Its proxy is the fixture server. */
-  useOfflineFirefox(): void {
+  useOfflineFirefox(preferences = {}): void {
     delete this.env["TABWIRE_BROWSER"];
     const profile = join(this.home, "launched/firefox/profile");
     mkdirSync(profile, { recursive: true });
@@ -93,7 +93,7 @@ export class World {
     };
     writeFileSync(
       join(profile, "prefs.js"),
-      Object.entries(offline)
+      Object.entries({ ...offline, ...preferences })
         .map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`)
         .join(""),
     );

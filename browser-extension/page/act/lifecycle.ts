@@ -59,8 +59,10 @@ function isStyled(): boolean {
 
 function isParsed(): boolean {
   const [entry] = performance.getEntriesByType("navigation");
-  // Deferred scripts and modules run after parsing ends and before DOMContentLoaded.
-  const hasRunScripts = entry instanceof PerformanceNavigationTiming && entry.domContentLoadedEventStart > 0;
+  // Deferred scripts and modules run after parsing ends and before DOMContentLoaded. Firefox rounds times at random, so
+  // one that has yet to come is not always 0. It does always equal the others that have yet to come.
+  const hasRunScripts =
+    entry instanceof PerformanceNavigationTiming && entry.domContentLoadedEventStart > entry.loadEventEnd;
   return document.readyState === "complete" || (hasRunScripts && isStyled());
 }
 
