@@ -144,6 +144,16 @@ export class Call {
     }
   }
 
+  timedOut(): Failure {
+    const [tab] = this.held.keys();
+    const pending = tab?.frames.journey(TOP).pending;
+    const cause =
+      tab && pending !== undefined
+        ? `Its tab is still waiting for ${quote(shownUrl(tab.group, pending), 300)}; browser_reload gives that up`
+        : "It may be busy; try browser_snapshot or browser_reload";
+    return new Failure("timeout", `the page did not respond in time. ${cause}`);
+  }
+
   end(): void {
     for (const leave of this.held.values()) leave();
     this.held.clear();

@@ -112,12 +112,9 @@ export async function execute(frame: FrameOf<"command">, agent: Agent): Promise<
     return { error: { code: "timeout", message: "the call reached the browser too late, and was not run" } };
 
   const stopper = new AbortController();
-  const late = new Failure(
-    "timeout",
-    "the page did not respond in time. It may be busy; try browser_snapshot or browser_reload",
-  );
-  const timer = setTimeout(() => stopper.abort(late), deadline - receivedAt);
-  const outcome = run(new Call(agent, stopper.signal, frame), frame)
+  const call = new Call(agent, stopper.signal, frame);
+  const timer = setTimeout(() => stopper.abort(call.timedOut()), deadline - receivedAt);
+  const outcome = run(call, frame)
     .then((own) => withOrphans(runs.takeOrphans(agent.id, receivedAt), own))
     .finally(() => clearTimeout(timer));
   recent.follow(agent, method, outcome);

@@ -72,6 +72,12 @@ export class Task {
     }
   }
 
+  /** Waits for the driver's reports so far. While the tab waits for its next page, the debugger answers nothing. */
+  async catchUp(): Promise<void> {
+    const leaving = this.until(() => this.tab.frames.journey(TOP).pending, this.remainingMs);
+    await Promise.race([this.drive((driver) => driver.catchUp()), leaving]);
+  }
+
   /** The driver, for what only the debugger can do. */
   debugger(ability: string): CdpDriver {
     const { driver } = this.tab;

@@ -89,7 +89,13 @@ describe("faults", () => {
       "/hang",
       "has not answered",
     );
-    assertHas(await agent.call("navigate", { url: page.url }), "Pay");
+    assertHas(await agent.call("click", { selector: "#b" }), "+ Paid");
+    assertHas(
+      await agent.refused("timeout", "set_viewport", { width: 500, height: 500 }),
+      "still waiting for",
+      "/hang",
+    );
+    assertHas(await agent.call("reload"), "Pay");
     assertHas(await agent.call("click", { selector: "#b" }), "+ Paid");
   });
 

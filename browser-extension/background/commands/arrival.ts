@@ -60,7 +60,7 @@ export async function settleWithLoads(
   host?: string,
 ): Promise<Settled> {
   let settled = await first;
-  if (settled.leavingFor === undefined) await task.drive((driver) => driver.catchUp());
+  if (settled.leavingFor === undefined) await task.catchUp();
   const end = Date.now() + SETTLE_MS;
   const loading = (): string[] =>
     task.tab.network.loadingSince(since).filter((url) => host === undefined || new URL(url).host === host);

@@ -158,7 +158,7 @@ async function fillInSizes(task: Task): Promise<void> {
 export async function showNetwork(task: Task, params: Params<"network">): Promise<Reply> {
   const { tab } = task;
   const { url = "", method, type, status, failed = false, all = false, maxTokens } = params;
-  await task.drive((driver) => driver.catchUp());
+  await task.catchUp();
   const { exchanges } = tab.network;
   if (IS_FIREFOX) await fillInSizes(task);
   const start = exchanges.findLastIndex(({ isTopPage }) => isTopPage);

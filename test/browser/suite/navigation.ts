@@ -56,16 +56,20 @@ export function navigationSuite(stage: Stage): void {
     }
   });
 
-  it("goes to a page while the tab still waits for another that never comes", async () => {
-    // The handler runs between the end of the one navigation and the start of the other.
-    const { page } = await open(
-      `<script>onbeforeunload = () => { for (const end = Date.now() + 150; Date.now() < end; ); }</script>`,
-    );
-    const stalled = `/hang?from=${page.path}`;
-    await page.evaluate(`setTimeout(() => (location = "${stalled}")), 0`);
-    await eventually("it is waiting", () => stage.site.requests.some(({ url }) => url === stalled));
-    assertHas((await open("<h1>After</h1>")).view, "# After");
-  });
+  for (const tool of ["navigate", "click"]) {
+    it(`follows a ${tool} to its page while the tab still waits for another that never comes`, async () => {
+      const url = stage.site.url("/api?ms=700&body=<h1>After</h1>");
+      // The handler runs between the end of the one navigation and the start of the other.
+      const { page, ref } = await open(
+        `<a href="${url}">On</a><button onclick="this.append('ed')">Count</button><script>onbeforeunload = () => { for (const end = Date.now() + 150; Date.now() < end; ); }</script>`,
+      );
+      const stalled = `/hang?from=${page.path}`;
+      await page.evaluate(`setTimeout(() => (location = "${stalled}")), 0`);
+      await eventually("it is waiting", () => stage.site.requests.some((request) => request.url === stalled));
+      assertHas(await call("click", { ref: ref("Count") }), "Counted");
+      assertHas(await call(tool, tool === "click" ? { ref: ref("On") } : { url }), "# After");
+    });
+  }
 
   it("returns once the page is usable: after its data, and before its slow images", async () => {
     const { view } = await open(
