@@ -34,8 +34,9 @@ function converted(text: string, schema: Schema): string | number | boolean {
 }
 
 export function declareArguments(command: Command, tool: Tool): void {
-  const primary = primaryOf(tool);
-  for (const { name, schema, isRequired } of argumentsOf(tool)) {
+  const all = argumentsOf(tool);
+  const primary = primaryOf(tool, all);
+  for (const { name, schema, isRequired } of all) {
     const kind = kindOf(schema);
     const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     const hint = [HINTS[name], schema.enum?.join(", "), isRequired && "(required)"].filter(Boolean).join(" ");

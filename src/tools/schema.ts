@@ -27,8 +27,8 @@ export function argumentsOf(tool: Tool): { name: string; schema: Schema; isRequi
 }
 
 /** The argument that may be given without its name, on the command line and in scripts. */
-export function primaryOf(tool: Tool): string | undefined {
-  const required = argumentsOf(tool).find(({ isRequired }) => isRequired);
+export function primaryOf(tool: Tool, all = argumentsOf(tool)): string | undefined {
+  const required = all.find(({ isRequired }) => isRequired);
   return tool.primary ?? required?.name ?? ("ref" in tool.input.shape ? "ref" : undefined);
 }
 
