@@ -24,8 +24,10 @@ const CONTROLS = `<!doctype html><title>Tools</title><div style="position:fixed;
   <i id=z ondragover="event.preventDefault()" ondrop="event.preventDefault(); out.textContent++">Drop</i></div><script>console.log("ready")</script>`;
 /** Firefox refuses these. */
 const CHROMIUM_ONLY = /^(?:set_viewport|emulate|cdp|content_settings)$/;
-/** VS Code stops to ask the user about these. */
-const CONFIRMED = /^(?:upload|execute)$/;
+/** VS Code asks the user about `upload` and `execute`. This user says yes the moment that the dialog shows. */
+const CONFIRM = `void new MutationObserver(() =>
+  [...document.querySelectorAll(".monaco-dialog-box .monaco-button")].find((button) => button.textContent === "Yes")?.click()
+).observe(document.querySelector(".monaco-workbench"), { childList: true })`;
 
 /** Every tool, in an order in which each has what it needs. A name in brackets only prepares for the next. */
 function callsFor(url: string, focus: boolean): [string, object?][] {
@@ -113,6 +115,7 @@ async function timersFor(world: World): Promise<Record<string, Timer>> {
     (tool, args) =>
       timed(() => agent.call(tool, args));
   const editor = await Editor.start(world);
+  await editor.page.evaluate(CONFIRM);
   await editor.api("configure", { key: "toolsets", value: TOOLSETS });
   await storePolicy(new StateFolder(world.home, () => {}), { toolsets: [...TOOLSETS], timeoutMs: 30_000 });
   return {
@@ -154,8 +157,7 @@ export async function measureInterfaces(rounds: number): Promise<void> {
               await timers["MCP stdio"]!("navigate", { url: "about:blank", group: "user" });
               await timers["MCP stdio"]!("activate", { group: "user" });
               for (const [tool, args = {}] of callsFor(url, place === "front")) {
-                if ((kind === "firefox" && CHROMIUM_ONLY.test(tool)) || (name === "VS Code" && CONFIRMED.test(tool)))
-                  continue;
+                if (kind === "firefox" && CHROMIUM_ONLY.test(tool)) continue;
                 const key = [name, setting, tool].join("|");
                 samples.set(key, [...(samples.get(key) ?? []), await time(tool.replace(/[()]/g, ""), args)]);
               }
@@ -178,8 +180,12 @@ export async function measureInterfaces(rounds: number): Promise<void> {
       );
       return gaps.length > 0 ? { tool, ms: median(gaps) } : [];
     });
-    const worst = byTool.toSorted((a, b) => b.ms - a.ms)[0]!;
-    return [name, median(byTool.map(({ ms }) => ms)), `${Math.round(worst.ms)} (${worst.tool})`];
+    const worst = byTool.toSorted((a, b) => b.ms - a.ms).slice(0, 3);
+    return [
+      name,
+      median(byTool.map(({ ms }) => ms)),
+      worst.map(({ tool, ms }) => `${Math.round(ms)} (${tool})`).join(", "),
+    ];
   });
-  printTable("What each interface adds to that, in milliseconds", ["Interface", "Median tool", "Worst tool"], added);
+  printTable("What each interface adds to that, in milliseconds", ["Interface", "Median tool", "Worst tools"], added);
 }
