@@ -3,7 +3,7 @@ import { attention } from "./attention";
 import { consent } from "./consent";
 import { listenToDebugger } from "./drivers/debugger-session";
 import { IS_FIREFOX } from "./environment";
-import { TOP } from "./frames";
+import { TOP } from "./journeys";
 import { groups } from "./groups";
 import { giveHeadStart } from "./head-start";
 import { inquiries } from "./human/inquiries";
@@ -39,14 +39,18 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
   }
 
   webNavigation.onBeforeNavigate.addListener(
-    later(({ tabId, frameId, url, parentFrameId }) => groups.tab(tabId)?.frames.noteStart(frameId, url, parentFrameId)),
+    later(({ tabId, frameId, url, parentFrameId }) => {
+      const tab = groups.tab(tabId);
+      if (frameId !== TOP) tab?.frames.noteChild(frameId, parentFrameId);
+      tab?.journeys.noteStart(frameId, url);
+    }),
   );
   webNavigation.onCommitted.addListener(
     later(({ tabId, frameId, url, transitionQualifiers }) => {
       if (frameId === TOP) inquiries.open.get(tabId)?.end("navigated");
       const tab = groups.tab(tabId);
       if (!tab) return;
-      tab.frames.noteArrival(frameId, url);
+      tab.journeys.noteArrival(frameId, url);
       if (transitionQualifiers.includes("forward_back")) tab.frames.noteRestored();
       if (frameId === TOP) tab.isCrashed = false;
       // The sooner the engine is in, the less of the page's start it misses.
@@ -57,17 +61,17 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
   webNavigation.onErrorOccurred.addListener(
     later((details) => {
       const error = "error" in details ? String(details.error) : "";
-      const frames = groups.tab(details.tabId)?.frames;
-      if (ABANDONED.test(error)) return frames?.noteAbandoned(details.frameId, details.url);
+      const journeys = groups.tab(details.tabId)?.journeys;
+      if (ABANDONED.test(error)) return journeys?.noteAbandoned(details.frameId, details.url);
       // In Chromium an error page has no commit of its own.
       if (details.frameId === TOP) inquiries.open.get(details.tabId)?.end("navigated");
-      frames?.noteFailure(details.frameId, details.url, FIREFOX_ERRORS[error.replace(/\D/g, "")] ?? error);
+      journeys?.noteFailure(details.frameId, details.url, FIREFOX_ERRORS[error.replace(/\D/g, "")] ?? error);
     }),
   );
   for (const event of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
     event.addListener(
       later(({ tabId, frameId, url }: { tabId: number; frameId: number; url: string }) =>
-        groups.tab(tabId)?.frames.noteShift(frameId, url),
+        groups.tab(tabId)?.journeys.noteShift(frameId, url),
       ),
     );
   }

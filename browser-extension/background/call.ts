@@ -5,7 +5,7 @@ import type { Agent, FrameOf, Place, Reply } from "../../src/protocol/frames";
 import { unlessAborted } from "../../src/protocol/timing";
 import { joinLines, quote } from "../../src/protocol/wording";
 import { consent, shownUrl } from "./consent";
-import { TOP } from "./frames";
+import { TOP } from "./journeys";
 import { groups, pausedFailure } from "./groups";
 import { inquiries } from "./human/inquiries";
 import { recorder } from "./human/recorder";
@@ -146,7 +146,7 @@ export class Call {
 
   timedOut(): Failure {
     const [tab] = this.held.keys();
-    const pending = tab?.frames.journey(TOP).pending;
+    const pending = tab?.journeys.top.pending;
     const cause =
       tab && pending !== undefined
         ? `Its tab is still waiting for ${quote(shownUrl(tab.group, pending), 300)}; browser_reload gives that up`
@@ -162,8 +162,8 @@ export class Call {
 
 /** A crash closes the page's port before the browser reports it, and until then looks like a navigation. */
 async function unlessCrashed<T>(task: Task, work: (task: Task) => Promise<T>): Promise<T> {
-  const { frames } = task.tab;
-  const journey = frames.journey(TOP);
+  const { frames, journeys } = task.tab;
+  const journey = journeys.top;
   const { arrivals } = journey;
   try {
     return await work(task);
@@ -179,13 +179,12 @@ async function prepare(task: Task, { leavesPage }: Needs, keepsDetails: boolean)
   const { tab } = task;
   if (tab.url === undefined) {
     const { url = "", discarded = false, status } = await browser.tabs.get(tab.id);
-    tab.frames.noteShift(TOP, url);
+    tab.journeys.noteShift(TOP, url);
     tab.isCrashed ||= discarded || status === "unloaded";
   }
   if (!leavesPage && tab.isCrashed) throw crashed();
   // A tab that a page has just opened is blank only until its first page arrives.
-  if (!leavesPage && task.isBlank)
-    await task.until(() => tab.frames.journey(TOP).pending === undefined, task.remainingMs / 2);
+  if (!leavesPage && task.isBlank) await task.until(() => tab.journeys.top.pending === undefined, task.remainingMs / 2);
   if (!leavesPage) await task.checkSite();
   // There is no page to attach to until it has been loaded again.
   if (!tab.isCrashed) await Promise.all([tab.attach(keepsDetails), unhide(tab.id, tab.group)]);

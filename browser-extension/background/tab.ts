@@ -13,7 +13,8 @@ import { hasDebugger } from "./drivers/debugger-session";
 import type { Dialog, Driver, DriverEvents, Viewport } from "./drivers/driver";
 import { followWebRequests } from "./drivers/web-requests";
 import { HEADLESS_VIEWPORT, IS_FIREFOX } from "./environment";
-import { Frames, TOP } from "./frames";
+import { Frames } from "./frames";
+import type { Journeys } from "./journeys";
 import { inquiries } from "./human/inquiries";
 import type { Group } from "./ownership";
 import type { PageFrame } from "./page-frame";
@@ -57,7 +58,7 @@ export class Tab {
   readonly console = new ConsoleLog();
   readonly network = new NetworkLog(
     (url) => this.mapped?.maps.fetching.delete(url) === true,
-    () => this.frames.changes.notify(),
+    () => this.journeys.changes.notify(),
   );
   /** The frames that are watching for an action's effects. They go on doing so while a dialog is open. */
   watching: PageFrame[] = [];
@@ -95,6 +96,10 @@ export class Tab {
     });
   }
 
+  get journeys(): Journeys {
+    return this.frames.journeys;
+  }
+
   /** Decides on a page's request before it is sent. Where the user takes the tab is their own business. */
   async admits(url: string): Promise<boolean> {
     if (Date.now() >= this.drivenUntil) return true;
@@ -102,7 +107,7 @@ export class Tab {
       await consent.require(this.group, url, ASK_MS);
       return true;
     } catch (error) {
-      this.frames.noteGivenUp(url);
+      this.journeys.noteGivenUp(url);
       if (this.drivenUntil === Infinity) this.interrupt(Failure.from(error));
       else this.news.push(`A navigation was stopped: ${messageOf(error)}.`);
       return false;
@@ -165,16 +170,16 @@ export class Tab {
   }
 
   get url(): string | undefined {
-    return this.frames.journey(TOP).url;
+    return this.journeys.top.url;
   }
 
   /** The source maps of the page that is showing. */
   get maps(): SourceMaps {
-    const { arrivals } = this.frames.journey(TOP);
+    const { arrivals } = this.journeys.top;
     if (this.mapped?.arrivals === arrivals) return this.mapped.maps;
     const maps = new SourceMaps((url) => {
       const frames = this.frames.live.filter(
-        ({ origin }) => this.frames.journey(TOP).arrivals === arrivals && consent.allows(this.group, origin),
+        ({ origin }) => this.journeys.top.arrivals === arrivals && consent.allows(this.group, origin),
       );
       return frames.find(({ origin }) => url.startsWith(`${origin}/`)) ?? frames[0];
     });

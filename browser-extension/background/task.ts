@@ -10,7 +10,8 @@ import { consent } from "./consent";
 import { CdpDriver } from "./drivers/cdp";
 import { CAUSE } from "./drivers/content";
 import { type Driver, DriverLost } from "./drivers/driver";
-import { ERROR_PAGE_MS, FRAME_MS, TOP } from "./frames";
+import { FRAME_MS } from "./frames";
+import { ERROR_PAGE_MS, TOP } from "./journeys";
 import { type Answer, type PageFrame, PageGone } from "./page-frame";
 import type { Tab } from "./tab";
 
@@ -58,7 +59,7 @@ export class Task {
 
   /** Waits for the tab's navigation state. */
   until<T>(check: () => T | false | undefined, ms: number): Promise<T | undefined> {
-    return this.tab.frames.changes.until(check, ms, this.signal);
+    return this.tab.journeys.changes.until(check, ms, this.signal);
   }
 
   async drive<T>(use: (driver: Driver) => Promise<T>): Promise<T> {
@@ -74,7 +75,7 @@ export class Task {
 
   /** Waits for the driver's reports so far. While the tab waits for its next page, the debugger answers nothing. */
   async catchUp(): Promise<void> {
-    const leaving = this.until(() => this.tab.frames.journey(TOP).pending, this.remainingMs);
+    const leaving = this.until(() => this.tab.journeys.top.pending, this.remainingMs);
     await Promise.race([this.drive((driver) => driver.catchUp()), leaving]);
   }
 
@@ -121,7 +122,7 @@ export class Task {
   }
 
   async top(patienceMs = ERROR_PAGE_MS): Promise<PageFrame> {
-    const { error, url } = this.tab.frames.journey(TOP);
+    const { error, url } = this.tab.journeys.top;
     if (error) throw loadFailure(url, error);
     await this.checkSite();
     try {

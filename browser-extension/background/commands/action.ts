@@ -2,7 +2,7 @@ import { Failure } from "../../../src/protocol/failure";
 import { within } from "../../../src/protocol/timing";
 import { count, joinLines, pageContent, quote } from "../../../src/protocol/wording";
 import type { Report, Settled } from "../../shared/page-api";
-import { TOP } from "../frames";
+import { TOP } from "../journeys";
 import { inquiries } from "../human/inquiries";
 import { type PageFrame, PageGone } from "../page-frame";
 import type { Task } from "../task";
@@ -84,7 +84,7 @@ export class Action {
     const { task } = this;
     const { pending, arrived, downloads } = await this.awaitEffects();
     const isSeen = arrived.includes(TOP) || waitFor === undefined || (await waitForText(task, waitFor));
-    if (task.tab.frames.journey(TOP).arrivals > (this.marks.get(TOP)?.arrivals ?? 0)) {
+    if (task.tab.journeys.top.arrivals > (this.marks.get(TOP)?.arrivals ?? 0)) {
       task.tab.watching = [];
       const reply = joinLines(
         ...this.done,
@@ -101,7 +101,7 @@ export class Action {
 
   private async awaitEffects(): Promise<{ pending: string[]; arrived: number[]; downloads: string[] }> {
     const { task } = this;
-    const { frames, watching } = task.tab;
+    const { journeys, watching } = task.tab;
     const outcomes = await Promise.all(watching.map((frame) => this.settle(frame)));
     const effects = {
       pending: outcomes.flatMap((settled) => settled?.pending ?? []),
@@ -110,7 +110,7 @@ export class Action {
     };
     for (const mark of this.marks.values()) {
       const index = watching.findIndex(({ id }) => id === mark.frameId);
-      const journey = frames.journey(mark.frameId);
+      const journey = journeys.of(mark.frameId);
       const isMoving = journey.startedAt >= mark.at || journey.arrivals > mark.arrivals;
       const isTopGone = mark.frameId === TOP && watching[index]?.isOpen === false;
       if (!isMoving && !isTopGone && outcomes[index]?.leavingFor === undefined) continue;
@@ -227,7 +227,7 @@ export async function act(
 
 /** Changes what a page runs in, such as its viewport, and tells what that did to it. */
 export function changeSurroundings(task: Task, apply: () => Promise<string>): Promise<string> {
-  if (task.isBlank || !task.tab.frames.isShowingPage) return apply();
+  if (task.isBlank || !task.tab.journeys.isShowingPage) return apply();
   return act(task, undefined, async (action) => {
     const top = await task.top();
     action.watch(top);

@@ -6,7 +6,7 @@ import type { Aftermath, Problem } from "../../shared/main-world";
 import { maskFields, maskUrls } from "../../../src/protocol/secrets";
 import { consent, shownUrl } from "../consent";
 import { describeDownload } from "../downloads";
-import { TOP } from "../frames";
+import { TOP } from "../journeys";
 import { groups } from "../groups";
 import { openBlockedPopup } from "../popups";
 import { hasFailed, shortUrl } from "../records/network";

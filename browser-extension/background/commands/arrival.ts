@@ -2,7 +2,7 @@ import { Failure } from "../../../src/protocol/failure";
 import { clip, joinLines, pageContent, quote } from "../../../src/protocol/wording";
 import type { Aftermath } from "../../shared/main-world";
 import type { Settled } from "../../shared/page-api";
-import { type Journey, RESTART_MS, TOP } from "../frames";
+import { type Journey, RESTART_MS, TOP } from "../journeys";
 import { type PageFrame, PageGone } from "../page-frame";
 import { loadFailure, type Task } from "../task";
 import { pendingNote, problemLines, sideEffects } from "./aftermath";
@@ -20,7 +20,7 @@ const MARGIN_MS = 500;
 export type Mark = Pick<Journey, "arrivals" | "shifts"> & { frameId: number; at: number };
 
 export function markOf(task: Task, frameId: number): Mark {
-  const { arrivals, shifts } = task.tab.frames.journey(frameId);
+  const { arrivals, shifts } = task.tab.journeys.of(frameId);
   return { frameId, arrivals, shifts, at: Date.now() };
 }
 
@@ -28,7 +28,7 @@ export type Outcome = "arrived" | "shifted" | "abandoned" | "stayed";
 
 /** Waits for a navigation that is under way or about to start, and says how it ended. */
 export async function followNavigation(task: Task, mark: Mark, acceptsShift: boolean): Promise<Outcome> {
-  const journey = task.tab.frames.journey(mark.frameId);
+  const journey = task.tab.journeys.of(mark.frameId);
   const outcome = (): Outcome | undefined => {
     if (journey.arrivals > mark.arrivals) return "arrived";
     if (journey.pending !== undefined) return undefined;
@@ -80,10 +80,10 @@ export interface Loaded {
 
 /** Waits until a new document is usable, following any redirects that it makes by itself. */
 export async function awaitUsable(task: Task, frameId: number, since: number): Promise<Loaded> {
-  const { frames } = task.tab;
+  const { frames, journeys } = task.tab;
   for (let redirects = 0; ; redirects++) {
     const mark = markOf(task, frameId);
-    const { error, url = "" } = frames.journey(frameId);
+    const { error, url = "" } = journeys.of(frameId);
     if (error) throw loadFailure(url, error);
     if (frameId === TOP && task.isBlank) return { frame: undefined, pending: [], aftermath: [] };
     try {
@@ -91,7 +91,7 @@ export async function awaitUsable(task: Task, frameId: number, since: number): P
       if (frameId !== TOP && !task.mayUse(frame)) return { frame, pending: [], aftermath: [] };
       const loading = task.ask(frame, "awaitLoad", task.dialogPolicy, SETTLE_MS);
       const { pending, leavingFor } = await settleWithLoads(task, frame, since, loading, new URL(url).host);
-      const isLeaving = leavingFor !== undefined || frames.journey(frameId).pending !== undefined;
+      const isLeaving = leavingFor !== undefined || journeys.of(frameId).pending !== undefined;
       if (!isLeaving || redirects >= 10 || (await followNavigation(task, mark, false)) !== "arrived") {
         return { frame, pending, aftermath: [await task.ask(frame, "endLoad")] };
       }

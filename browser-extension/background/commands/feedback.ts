@@ -9,7 +9,7 @@ import type { Ask, FromSurface, Place } from "../../shared/asking";
 import type { Box } from "../../shared/input";
 import type { Sighting } from "../../shared/page-api";
 import type { Call } from "../call";
-import { TOP } from "../frames";
+import { TOP } from "../journeys";
 import { inquiries, Inquiry, type Unanswered } from "../human/inquiries";
 import { outliner, photograph, sideTask, sightAt } from "../human/looking";
 import { settings } from "../settings";

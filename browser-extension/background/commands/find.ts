@@ -3,7 +3,6 @@ import { pageContent, quote } from "../../../src/protocol/wording";
 import type { Point } from "../../shared/input";
 import type { Locator, Search } from "../../shared/page-api";
 import { missingRef } from "../../shared/refs";
-import { TOP } from "../frames";
 import type { PageFrame } from "../page-frame";
 import type { Task } from "../task";
 
@@ -82,8 +81,8 @@ async function frameWithMatch(task: Task, selector: string, patienceMs: number):
 
 /** Turns a pixel of the latest screenshot into a point in the viewport, scrolling to it if need be. */
 async function pointInViewport(task: Task, top: PageFrame, pixel: Point): Promise<Point> {
-  const { lastImage, frames } = task.tab;
-  const { scale = 1, origin } = lastImage?.arrivals === frames.journey(TOP).arrivals ? lastImage : {};
+  const { lastImage, journeys } = task.tab;
+  const { scale = 1, origin } = lastImage?.arrivals === journeys.top.arrivals ? lastImage : {};
   const point = { x: pixel.x / scale, y: pixel.y / scale };
   if (!origin) return point;
   const inView = async (): Promise<[Point, Point]> => {

@@ -8,7 +8,7 @@ import { joinLines, quote } from "../../../src/protocol/wording";
 import type { Call } from "../call";
 import { shownUrl } from "../consent";
 import { describeDownload } from "../downloads";
-import { TOP } from "../frames";
+import { TOP } from "../journeys";
 import { groups } from "../groups";
 import type { Group } from "../ownership";
 import type { Tab } from "../tab";
@@ -24,8 +24,8 @@ const LEAVES = { leavesPage: true };
 function travel(task: Task, lead: string, waitFor: string | undefined, start: () => Promise<unknown>): Promise<string> {
   const { tab } = task;
   const go = async (): Promise<string> => {
-    const { pending } = tab.frames.journey(TOP);
-    if (pending !== undefined) tab.frames.noteGivenUp(pending);
+    const { pending } = tab.journeys.top;
+    if (pending !== undefined) tab.journeys.noteGivenUp(pending);
     const mark = markOf(task, TOP);
     // A move within the document has no load to follow, so the page follows it as it would a click.
     const [top] = tab.frames.live;
@@ -39,7 +39,7 @@ function travel(task: Task, lead: string, waitFor: string | undefined, start: ()
     top?.tell("endLoad");
     if (outcome === "stayed")
       throw new Failure("navigation_failed", "the browser did not go anywhere; there may be no page that way");
-    const url = tab.frames.journey(TOP).abandoned?.url ?? "";
+    const url = tab.journeys.top.abandoned?.url ?? "";
     const download = await describeDownload(task, url, mark.at);
     if (download) return `${download}; the tab stays where it was`;
     throw new Failure(
@@ -72,7 +72,7 @@ async function newTab(group: Group): Promise<Tab> {
     );
   }
   const tabId = await createBlankTab(group);
-  const tab = await groups.add(group, tabId, ({ frames }) => (frames.isNew = true));
+  const tab = await groups.add(group, tabId, ({ journeys }) => (journeys.isNew = true));
   Object.assign(group, { currentTab: tab.id, loss: undefined });
   return tab;
 }

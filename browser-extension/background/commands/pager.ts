@@ -3,7 +3,8 @@ import { randomHex } from "../../../src/protocol/keys";
 import { estimateTokens } from "../../../src/protocol/tokens";
 import type { Position, ViewRequest } from "../../shared/page-api";
 import { offLimits } from "../consent";
-import { FRAME_MS, TOP } from "../frames";
+import { FRAME_MS } from "../frames";
+import { TOP } from "../journeys";
 import type { PageFrame } from "../page-frame";
 import type { Task } from "../task";
 
@@ -44,7 +45,7 @@ async function enterFrame(
   isScope: boolean,
 ): Promise<Cursor["stack"][number] | string> {
   const frame = await task.guard(task.tab.frames.childOf(parent, handle));
-  if (!frame) return task.tab.frames.coming.length > 0 ? LOADING : UNREADABLE;
+  if (!frame) return task.tab.journeys.coming.length > 0 ? LOADING : UNREADABLE;
   if (!task.mayUse(frame) && !isScope)
     return ` (shows ${offLimits(frame.origin)}; browser_snapshot with its ref asks the user)`;
   if (!task.mayUse(frame)) await task.checkSite(frame.origin);

@@ -7,7 +7,7 @@ import type { Aim, Purpose, Receipt } from "../../shared/page-api";
 import { attention } from "../attention";
 import type { Spot } from "../drivers/driver";
 import { IS_MAC } from "../environment";
-import { TOP } from "../frames";
+import { TOP } from "../journeys";
 import { type PageFrame, PageGone } from "../page-frame";
 import { settings } from "../settings";
 import type { Task } from "../task";

@@ -55,7 +55,7 @@ export async function showConsole(
   { level = "debug", text = "", all = false, maxTokens }: Params<"console">,
 ): Promise<Reply> {
   const { tab } = task;
-  const frames = task.isBlank || !tab.frames.isShowingPage ? [] : await task.frames();
+  const frames = task.isBlank || !tab.journeys.isShowingPage ? [] : await task.frames();
   const batches = await Promise.all(frames.map((frame) => task.peek(frame, "takeLogs")));
   frames.forEach(({ origin }, index) => batches[index] && tab.console.add(batches[index], origin, tab.maps));
   // A filter sees only what a reply would, or it could spell a secret out.

@@ -6,7 +6,7 @@ import type { Box } from "../../shared/input";
 import type { PageInfo } from "../../shared/page-api";
 import type { TabReply } from "../call";
 import { consent } from "../consent";
-import { TOP } from "../frames";
+import { TOP } from "../journeys";
 import type { PageFrame } from "../page-frame";
 import { develop, type Label } from "../pictures";
 import type { Task } from "../task";
@@ -127,7 +127,7 @@ export async function screenshot(task: Task, params: Params<"screenshot">): Prom
   const element = hasTarget(params) ? await frameElement(task, params) : undefined;
   if (task.tab.mayShowCursor) await task.ask(top, "hideCursor");
   task.tab.mayShowCursor = false;
-  const journey = task.tab.frames.journey(TOP);
+  const journey = task.tab.journeys.top;
   const startedAt = journey.pending === undefined ? Date.now() : 0;
   // The viewport needs no measuring, so its capture starts at once.
   const early = element || fullPage ? undefined : task.drive((driver) => driver.capture(format));

@@ -8,7 +8,7 @@ import type { Box, PointerStep } from "../../shared/input";
 import type { Keystroke } from "../../shared/keys";
 import type { DialogAnswer } from "../../shared/main-world";
 import { MAIN_WORLD_FILE } from "../environment";
-import { TOP } from "../frames";
+import { TOP } from "../journeys";
 import type { PageFrame } from "../page-frame";
 import { type Emulation, Emulator } from "./cdp-emulation";
 import { keyEvents, mouseEvent } from "./cdp-input";

@@ -3,7 +3,7 @@ import { Failure } from "../../../src/protocol/failure";
 import { randomHex } from "../../../src/protocol/keys";
 import { sleep } from "../../../src/protocol/timing";
 import { type Ask, type Backdrop, type FromSurface, OVERLAY_FILE, OVERLAY_PORT, type Shown } from "../../shared/asking";
-import { TOP } from "../frames";
+import { TOP } from "../journeys";
 import { GRACE_MS } from "../ownership";
 
 /** A browser allows two captures a second. */

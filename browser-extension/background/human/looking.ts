@@ -6,7 +6,7 @@ import type { Sighting } from "../../shared/page-api";
 import { descend } from "../commands/find";
 import { inTopFrame } from "../commands/screenshot";
 import { offLimits } from "../consent";
-import { TOP } from "../frames";
+import { TOP } from "../journeys";
 import type { Tab } from "../tab";
 import { Task } from "../task";
 import type { Inquiry } from "./inquiries";

@@ -8,7 +8,7 @@ import type { Box } from "../../shared/input";
 import type { Origin } from "../../shared/main-world";
 import { captureView } from "../commands/screenshot";
 import { activeTab } from "../controls";
-import { TOP } from "../frames";
+import { TOP } from "../journeys";
 import { groups } from "../groups";
 import { blankGroup } from "../ownership";
 import { LIBRARY, SourceMaps } from "../records/sources";
@@ -26,7 +26,7 @@ async function begin(ask: Ask, hear: (message: FromSurface, inquiry: Inquiry, ta
   if (id === undefined || !url.startsWith("http"))
     throw new Error("the browser's current tab is not a web page; switch to one");
   const tab = groups.tab(id) ?? new Tab(id, blankGroup("", null, Date.now()), () => {});
-  tab.frames.noteShift(TOP, url);
+  tab.journeys.noteShift(TOP, url);
   const inquiry = new Inquiry(id, ask, () => photograph(tab));
   const outline = outliner(inquiry, tab);
   inquiry.hear = (message) => (message.type === "hover" ? outline(message.point) : hear(message, inquiry, tab));
