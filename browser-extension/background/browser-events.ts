@@ -1,6 +1,7 @@
 import browser from "webextension-polyfill";
 import { attention } from "./attention";
 import { consent } from "./consent";
+import { endNavigationsAtDownloads } from "./downloads";
 import { listenToDebugger } from "./drivers/debugger-session";
 import { IS_FIREFOX } from "./environment";
 import { TOP } from "./journeys";
@@ -36,6 +37,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
     });
     browser.webRequest.onBeforeRequest.addListener(hold, { urls: ["<all_urls>"], types: ["main_frame"] }, ["blocking"]);
     giveHeadStart();
+    endNavigationsAtDownloads();
   }
 
   webNavigation.onBeforeNavigate.addListener(
@@ -50,7 +52,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
       if (frameId === TOP) inquiries.open.get(tabId)?.end("navigated");
       const tab = groups.tab(tabId);
       if (!tab) return;
-      tab.journeys.noteArrival(frameId, url);
+      tab.journeys.noteArrival(frameId, url, { isRedirected: transitionQualifiers.includes("server_redirect") });
       if (transitionQualifiers.includes("forward_back")) tab.frames.noteRestored();
       if (frameId === TOP) tab.isCrashed = false;
       // The sooner the engine is in, the less of the page's start it misses.
@@ -75,7 +77,9 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
       ),
     );
   }
-  webNavigation.onCreatedNavigationTarget.addListener(later(({ sourceTabId, tabId }) => notePopup(sourceTabId, tabId)));
+  webNavigation.onCreatedNavigationTarget.addListener(
+    later(({ sourceTabId, tabId, url }) => notePopup(sourceTabId, tabId, url)),
+  );
 
   tabs.onRemoved.addListener(
     later((tabId) => {
@@ -91,7 +95,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
       const joined = "groupId" in change ? await groups.noteRegrouped(tabId) : undefined;
       // `window.open("")` navigates nowhere, and shows only as a tab that appears in the group during an action.
       const opener = joined?.tabIds.find((id) => groups.tab(id)?.drivenUntil === Infinity);
-      if (opener !== undefined) notePopup(opener, tabId);
+      if (opener !== undefined) notePopup(opener, tabId, tab.pendingUrl ?? tab.url ?? "");
       else if (joined && !isRecentPopup(tabId)) await consent.grantShared(joined, tab.url ?? "");
     }),
   );

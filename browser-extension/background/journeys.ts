@@ -31,6 +31,7 @@ export class Journeys {
   /** The tab was just made, and the events of its blank page must not be taken for those of its first real one. */
   isNew = false;
   private readonly journeys = new Map<number, Journey>();
+  /** The browser reports the end of a refused or replaced navigation only later, when another may be under way. */
   private givenUpUrl: string | undefined;
   /** A load of the top frame that has failed, while the old page is still there. */
   private failure: { url: string; error: string } | undefined;
@@ -58,7 +59,10 @@ export class Journeys {
 
   noteStart(frameId: number, url: string): void {
     if (this.isNew && isBlank(url)) return;
-    if (frameId === TOP) this.concludeFailure();
+    if (frameId === TOP) {
+      this.concludeFailure();
+      if (this.top.pending !== url) this.givenUpUrl = this.top.pending ?? this.givenUpUrl;
+    }
     Object.assign(this.of(frameId), { pending: url, startedAt: Date.now() });
     this.changes.notify();
   }
@@ -73,7 +77,6 @@ export class Journeys {
     this.changes.notify();
   }
 
-  /** The browser reports the end of a refused or replaced navigation only later, when another may be under way. */
   noteGivenUp(url: string): void {
     this.givenUpUrl = url;
     this.top.pending = undefined;
@@ -89,27 +92,32 @@ export class Journeys {
     this.changes.notify();
   }
 
+  abandonWhere(isMeant: (url: string) => boolean): void {
+    for (const [frameId, { pending }] of this.journeys)
+      if (pending !== undefined && isMeant(pending)) this.noteAbandoned(frameId, pending);
+  }
+
   /** Firefox reports the error page as an arrival of its own, and until then a question or a capture gets the old page. */
   noteFailure(frameId: number, url: string, error: string): void {
     const isOldPageThere = IS_FIREFOX && frameId === TOP && this.top.pending !== undefined;
-    if (!isOldPageThere) return this.noteArrival(frameId, url, error);
+    if (!isOldPageThere || this.isOvertaken(url)) return this.noteArrival(frameId, url, { error });
     const failure = (this.failure = { url, error });
     setTimeout(() => this.failure === failure && this.concludeFailure(), ERROR_PAGE_MS);
   }
 
-  noteArrival(frameId: number, url: string, error?: string): void {
+  noteArrival(frameId: number, url: string, { error, isRedirected }: { error?: string; isRedirected?: boolean }): void {
     if (this.isNew && isBlank(url)) return;
     if (frameId === TOP && this.failure) return this.concludeFailure();
     // Firefox reports a failed load twice, as an error and as an arrival, and the second can come after the next start.
     const last = this.of(frameId);
     if (last.error !== undefined && url === last.url && last.pending !== url) return;
     this.isNew = false;
+    const pending = frameId === TOP && !isRedirected && this.isOvertaken(url) ? last.pending : undefined;
     // It came after all, so no end will be reported for it.
     if (url === this.givenUpUrl) this.givenUpUrl = undefined;
     this.onArrival(frameId);
     if (frameId === TOP) for (const id of this.journeys.keys()) if (id !== TOP) this.journeys.delete(id);
-    const journey = this.of(frameId);
-    Object.assign(journey, { url, error, pending: undefined, arrivals: journey.arrivals + 1 });
+    Object.assign(last, { url, error, pending, arrivals: last.arrivals + 1 });
     this.changes.notify();
   }
 
@@ -122,15 +130,24 @@ export class Journeys {
     return [...this.journeys.keys()].filter((frameId) => frameId !== TOP && this.isUnloaded(frameId));
   }
 
+  childrenStartedSince(since: number): Map<number, Journey> {
+    return new Map([...this.journeys].filter(([frameId, { startedAt }]) => frameId !== TOP && startedAt >= since));
+  }
+
   /** The frame is still waiting for its first page, and an injection would wait with it. */
   isUnloaded(frameId: number): boolean {
     const { pending, arrivals, abandoned } = this.of(frameId);
     return arrivals === 0 && (pending !== undefined || Date.now() < (abandoned?.at ?? 0) + RESTART_MS);
   }
 
+  /** A page that was already on its way in comes even after the next start, and the frame then goes on. */
+  private isOvertaken(url: string): boolean {
+    return url === this.givenUpUrl && url !== this.top.pending;
+  }
+
   private concludeFailure(): void {
     const { failure } = this;
     this.failure = undefined;
-    if (failure) this.noteArrival(TOP, failure.url, failure.error);
+    if (failure) this.noteArrival(TOP, failure.url, failure);
   }
 }

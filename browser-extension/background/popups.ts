@@ -5,6 +5,13 @@ import { groups } from "./groups";
 import { AFTERGLOW_MS, type Tab } from "./tab";
 import type { Task } from "./task";
 
+export interface Popup {
+  /** What it was opened for. */
+  url: string;
+  /** Its id once it is in the group, unless it closed first. */
+  joined: Promise<number | undefined>;
+}
+
 const noted = new Set<number>();
 
 export function isRecentPopup(tabId: number): boolean {
@@ -24,13 +31,13 @@ async function adopt(opener: Tab, popupId: number): Promise<number | undefined> 
 }
 
 /** A tab that a group's tab opens joins the group. The browser has already given it the focus, which is handed back. */
-export function notePopup(openerId: number, popupId: number): void {
+export function notePopup(openerId: number, popupId: number, url: string): void {
   const opener = groups.tab(openerId);
   if (!opener?.group.owner || opener.group.tabIds.length >= limits.tabsPerGroup) return;
   if (noted.has(popupId)) return;
   noted.add(popupId);
   setTimeout(() => noted.delete(popupId), AFTERGLOW_MS);
-  opener.popups.push(adopt(opener, popupId).catch(() => undefined));
+  opener.popups.push({ url, joined: adopt(opener, popupId).catch(() => undefined) });
 }
 
 /** Opens a tab that the page wanted and the popup blocker stopped, because the click was synthetic. */
@@ -40,5 +47,5 @@ export async function openBlockedPopup(task: Task, url: string): Promise<void> {
   await task.checkSite(url);
   const { windowId } = await browser.tabs.get(opener.id);
   const { id } = await browser.tabs.create({ url, windowId, active: false });
-  if (id !== undefined) notePopup(opener.id, id);
+  if (id !== undefined) notePopup(opener.id, id, url);
 }

@@ -18,6 +18,7 @@ import type { Journeys } from "./journeys";
 import { inquiries } from "./human/inquiries";
 import type { Group } from "./ownership";
 import type { PageFrame } from "./page-frame";
+import type { Popup } from "./popups";
 import { ConsoleLog } from "./records/console";
 import { NetworkLog } from "./records/network";
 import { SourceMaps } from "./records/sources";
@@ -69,7 +70,7 @@ export class Tab {
   /** Things that happened between commands, for the next reply to tell. */
   readonly news: string[] = [];
   /** The tabs that this one has opened and that no reply has mentioned yet. */
-  readonly popups: Promise<number | undefined>[] = [];
+  readonly popups: Popup[] = [];
   drivenSince = 0;
   drivenUntil = 0;
   /** Stops the running command with a reason. */

@@ -125,9 +125,11 @@ for (const browser of ["chromium", "firefox"] as const) {
       const cancelled = await asking({}, PAGE, cancellation.signal);
       cancellation.abort();
       await overlayGoes(cancelled.page);
-      const left = await asking({});
-      await left.page.evaluate("setTimeout(() => (location = '/api')), 0");
-      assertHas(await left.reply, "the page navigated");
+      for (const url of [`http://127.0.0.1:${await freePort()}/`, "/api"]) {
+        const left = await asking({});
+        await left.page.evaluate(`setTimeout(() => (location = "${url}")), 0`);
+        assertHas(await left.reply, "the page navigated");
+      }
       const released = await asking({});
       await call("release");
       assertHas(await released.reply, "taken down");

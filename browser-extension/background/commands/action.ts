@@ -2,6 +2,8 @@ import { Failure } from "../../../src/protocol/failure";
 import { within } from "../../../src/protocol/timing";
 import { count, joinLines, pageContent, quote } from "../../../src/protocol/wording";
 import type { Report, Settled } from "../../shared/page-api";
+import { describeDownload } from "../downloads";
+import { FRAME_MS } from "../frames";
 import { TOP } from "../journeys";
 import { inquiries } from "../human/inquiries";
 import { type PageFrame, PageGone } from "../page-frame";
@@ -134,6 +136,18 @@ export class Action {
     return effects;
   }
 
+  /** A page can start a download by pointing a hidden frame at the file, and nothing is watching in that frame. */
+  private async downloadsInOtherFrames(): Promise<string[]> {
+    const { task, since } = this;
+    const others = [...task.tab.journeys.childrenStartedSince(since)].filter(([frameId]) => !this.marks.has(frameId));
+    const notes = others.slice(0, WATCHED_FRAMES).map(async ([, journey]) => {
+      await task.until(() => journey.pending === undefined, journey.startedAt + FRAME_MS - Date.now());
+      const { abandoned, startedAt } = journey;
+      return abandoned && abandoned.at >= startedAt ? describeDownload(task, abandoned.url, since) : undefined;
+    });
+    return (await Promise.all(notes)).filter((note) => note !== undefined);
+  }
+
   private async frameContent(frame: PageFrame | undefined): Promise<string[]> {
     if (!frame || !this.task.mayUse(frame)) return [];
     const cursor = await openCursor(this.task, frame, { kind: "snapshot", budget: FRAME_TOKENS });
@@ -174,6 +188,7 @@ export class Action {
       [...downloads, ...reports.flatMap((report) => report.downloads)],
       this.since,
     );
+    notes.push(...(await this.downloadsInOtherFrames()));
     const omitted = reports.reduce((sum, report) => sum + report.omitted, 0);
     if (omitted > 0) notes.unshift(`${count(omitted, "more change")} not shown; see browser_snapshot`);
     const { url = "" } = task.tab;

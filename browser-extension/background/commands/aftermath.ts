@@ -5,10 +5,10 @@ import { clip, quote } from "../../../src/protocol/wording";
 import type { Aftermath, Problem } from "../../shared/main-world";
 import { maskFields, maskUrls } from "../../../src/protocol/secrets";
 import { consent, shownUrl } from "../consent";
-import { describeDownload } from "../downloads";
+import { describeDownload, findDownload } from "../downloads";
 import { TOP } from "../journeys";
 import { groups } from "../groups";
-import { openBlockedPopup } from "../popups";
+import { openBlockedPopup, type Popup } from "../popups";
 import { hasFailed, shortUrl } from "../records/network";
 import { placeOf } from "../records/sources";
 import type { Task } from "../task";
@@ -61,26 +61,27 @@ async function parsed(tabId: number): Promise<void> {
   await (await groups.tab(tabId)?.frames.get(TOP))?.call("awaitParsed", POPUP_MS);
 }
 
-async function describePopup(
-  task: Task,
-  opening: Promise<number | undefined>,
-  since: number,
-): Promise<string | undefined> {
-  const tabId = await task.guard(within(POPUP_MS, opening));
-  if (tabId === undefined) return "a new tab opened and closed";
-  task.gestures.push({ do: "popup", tabId });
-  let url = "";
+async function describePopup(task: Task, popup: Popup, since: number): Promise<string> {
+  const tabId = await task.guard(within(POPUP_MS, popup.joined));
   for (const startedAt = Date.now(); ; await task.sleep(15)) {
+    if (tabId === undefined) break;
     const tab = await browser.tabs.get(tabId).catch(() => undefined);
-    // A link to a file opens a tab that closes again as the download starts.
-    if (!tab) return (await describeDownload(task, url, since)) ?? "a new tab opened and closed";
-    url = tab.pendingUrl ?? tab.url ?? "";
+    if (!tab) break;
+    const url = tab.pendingUrl ?? tab.url ?? "";
     const hasArrived = tab.pendingUrl === undefined && url.startsWith("http");
+    if (!hasArrived && (await findDownload(popup.url, since))) {
+      // Firefox leaves a tab that an extension opened for a file empty. Any other closes by itself.
+      await browser.tabs.remove(tabId).catch(() => {});
+      break;
+    }
     if (hasArrived && consent.allows(task.tab.group, url))
       await task.guard(within(POPUP_MS, parsed(tabId)).catch(() => {}));
-    if (hasArrived || Date.now() - startedAt > POPUP_MS)
+    if (hasArrived || Date.now() - startedAt > POPUP_MS) {
+      task.gestures.push({ do: "popup", tabId });
       return `opened tab ${tabId} in the group: ${shownUrl(task.tab.group, url)}; pass tabId ${tabId} to use it`;
+    }
   }
+  return (await describeDownload(task, popup.url, since)) ?? "a new tab opened and closed";
 }
 
 /** What an action caused outside the page's content: dialogs, choosers, new tabs and downloads. */
@@ -102,7 +103,7 @@ export async function sideEffects(
   });
   if (aftermaths.some(({ openedChooser }) => openedChooser)) notes.push("it asks for a file: use browser_upload on it");
   for (const url of aftermaths.flatMap(({ blockedPopups }) => blockedPopups)) await openBlockedPopup(task, url);
-  for (const opening of tab.popups.splice(0).slice(0, 5)) notes.push(await describePopup(task, opening, since));
+  for (const popup of tab.popups.splice(0).slice(0, 5)) notes.push(await describePopup(task, popup, since));
   for (const url of new Set(downloads.slice(0, 5))) {
     const nothing = `the page asked for ${quote(url)}, but neither a page nor a download came of it; the browser may have blocked it`;
     notes.push((await describeDownload(task, url, since)) ?? nothing);

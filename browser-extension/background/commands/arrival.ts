@@ -27,7 +27,12 @@ export function markOf(task: Task, frameId: number): Mark {
 export type Outcome = "arrived" | "shifted" | "abandoned" | "stayed";
 
 /** Waits for a navigation that is under way or about to start, and says how it ended. */
-export async function followNavigation(task: Task, mark: Mark, acceptsShift: boolean): Promise<Outcome> {
+export async function followNavigation(
+  task: Task,
+  mark: Mark,
+  acceptsShift: boolean,
+  startMs = START_MS,
+): Promise<Outcome> {
   const journey = task.tab.journeys.of(mark.frameId);
   const outcome = (): Outcome | undefined => {
     if (journey.arrivals > mark.arrivals) return "arrived";
@@ -35,7 +40,7 @@ export async function followNavigation(task: Task, mark: Mark, acceptsShift: boo
     if (journey.abandoned && journey.abandoned.at >= mark.at) return "abandoned";
     return acceptsShift && journey.shifts > mark.shifts ? "shifted" : undefined;
   };
-  if (!(await task.until(() => outcome() ?? journey.pending, START_MS))) return "stayed";
+  if (!(await task.until(() => outcome() ?? journey.pending, startMs))) return "stayed";
   const ended = await task.until(outcome, task.remainingMs - MARGIN_MS);
   if (
     ended === "abandoned" &&
@@ -49,6 +54,20 @@ export async function followNavigation(task: Task, mark: Mark, acceptsShift: boo
     "timeout",
     `${quote(journey.pending ?? "the server", 300)} has not answered in ${seconds} s, and is still being awaited; check the server, or browser_wait for the URL`,
   );
+}
+
+/** The same for a navigation that a command asks for. Whatever arrives before that has started is the page's own. */
+export async function followOwnNavigation(task: Task, mark: Mark, destination: string | undefined): Promise<Outcome> {
+  const journey = task.tab.journeys.top;
+  const hasStarted = (): boolean =>
+    journey.pending !== undefined &&
+    journey.startedAt >= mark.at &&
+    journey.pending === (destination ?? journey.pending);
+  const start = await task.until(
+    () => (hasStarted() ? markOf(task, TOP) : journey.shifts > mark.shifts && mark),
+    START_MS,
+  );
+  return followNavigation(task, start ?? mark, true, 0);
 }
 
 /** Settles a frame, and again after each script that its work has set loading, such as a lazy route. */
@@ -83,7 +102,9 @@ export async function awaitUsable(task: Task, frameId: number, since: number): P
   const { frames, journeys } = task.tab;
   for (let redirects = 0; ; redirects++) {
     const mark = markOf(task, frameId);
-    const { error, url = "" } = journeys.of(frameId);
+    const { error, url = "", pending: next } = journeys.of(frameId);
+    if (error && next !== undefined && redirects < 10 && (await followNavigation(task, mark, false)) === "arrived")
+      continue;
     if (error) throw loadFailure(url, error);
     if (frameId === TOP && task.isBlank) return { frame: undefined, pending: [], aftermath: [] };
     try {

@@ -15,13 +15,19 @@ import type { Tab } from "../tab";
 import type { Task } from "../task";
 import { bringForward, createBlankTab } from "../windows";
 import { act } from "./action";
-import { describeArrival, followNavigation, markOf } from "./arrival";
+import { describeArrival, followOwnNavigation, markOf } from "./arrival";
 import { read } from "./read";
 
 const LEAVES = { leavesPage: true };
 
-/** Starts a navigation and tells how it ended. */
-function travel(task: Task, lead: string, waitFor: string | undefined, start: () => Promise<unknown>): Promise<string> {
+/** Starts a navigation, to `destination` if that is known, and tells how it ended. */
+function travel(
+  task: Task,
+  lead: string,
+  waitFor: string | undefined,
+  start: () => Promise<unknown>,
+  destination?: string,
+): Promise<string> {
   const { tab } = task;
   const go = async (): Promise<string> => {
     const { pending } = tab.journeys.top;
@@ -33,7 +39,7 @@ function travel(task: Task, lead: string, waitFor: string | undefined, start: ()
     const starting = start();
     const outcome = await Promise.race([
       starting.then(() => new Promise<never>(() => {})),
-      followNavigation(task, mark, true),
+      followOwnNavigation(task, mark, destination),
     ]);
     if (outcome === "arrived" || outcome === "shifted") return describeArrival(task, lead, mark.at, waitFor);
     top?.tell("endLoad");
@@ -61,7 +67,13 @@ async function visit(task: Task, url: string, lead: string, waitFor: string | un
   await task.checkSite(url);
   task.gestures.push({ do: "goto", url });
   if (url === BLANK && task.isBlank) return read(task, "snapshot", {}, lead);
-  return travel(task, lead, waitFor, () => task.drive((driver) => driver.navigate(url)));
+  const start = async (): Promise<void> => {
+    const staysPut = url === task.tab.url && url.includes("#") && task.tab.journeys.isShowingPage;
+    await task.drive((driver) => driver.navigate(url));
+    // Firefox reports no move to the fragment that a page is at already.
+    if (staysPut) task.tab.journeys.noteShift(TOP, url);
+  };
+  return travel(task, lead, waitFor, start, url);
 }
 
 async function newTab(group: Group): Promise<Tab> {

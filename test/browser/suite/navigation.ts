@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { assertHas, assertLacks } from "../../support/agent";
 import type { Stage } from "../../support/stage";
-import { eventually } from "../../support/wait";
+import { eventually, sleep } from "../../support/wait";
 import { freePort } from "../../support/world";
 
 export function navigationSuite(stage: Stage): void {
@@ -70,6 +70,26 @@ export function navigationSuite(stage: Stage): void {
       assertHas(await call(tool, tool === "click" ? { ref: ref("On") } : { url }), "# After");
     });
   }
+
+  it("never takes the end of the page's own navigation for that of the one asked for", async () => {
+    const ends = [`http://127.0.0.1:${await freePort()}/`, stage.site.url("/api?body=Other")];
+    for (let wait = 0; wait < 24; wait++) {
+      const { page } = await open("<p>A page that is about to leave</p>");
+      const hasBegun = `/api?left=${page.path}`;
+      await page.evaluate(
+        `setTimeout(() => { location = "${ends[wait % 2]}"; navigator.sendBeacon("${hasBegun}") }), 0`,
+      );
+      while (!stage.site.requests.some(({ url }) => url === hasBegun)) await sleep(1);
+      await sleep(wait);
+      assertHas(await call("navigate", { url: stage.site.url("/api?ms=30&body=Asked+for") }), "\nAsked for");
+    }
+  });
+
+  it("goes to the fragment that the page is at already", async () => {
+    const url = `${stage.site.page("<h1 id=top>Top</h1>").url}#top`;
+    await call("navigate", { url });
+    assertHas(await call("navigate", { url }), url, "# Top");
+  });
 
   it("returns once the page is usable: after its data, and before its slow images", async () => {
     const { view } = await open(

@@ -194,17 +194,38 @@ export function tellingSuite(stage: Stage): void {
     );
   });
 
-  it("reports a download with its name and path", async () => {
+  it("reports a download with its name and path, however it was started", async () => {
     const url = stage.site.file("/report", "a,b", "text/csv", {
       "content-disposition": 'attachment; filename="report.csv"',
     });
-    const blob = `const link = document.createElement("a"); link.download = "made.txt"; link.href = URL.createObjectURL(new Blob(["a,b"])); link.click()`;
-    // Without a real click, Chromium lets a site start only one download.
-    for (const script of stage.driver === "cdp" ? [blob, `location = "${url}"`] : [blob]) {
-      const reply = await clickOn(script);
-      assertHas(reply, /downloaded "(?:report.csv|made.txt)" to /);
+    const moved = stage.site.route("/export", (_, response) => response.writeHead(302, { location: url }).end());
+    const button = (script: string) => `<button id=go>Go</button><script>go.onclick = () => { ${script} }</script>`;
+    const ways = [
+      button(
+        `Object.assign(document.createElement("a"), { download: "report.csv", href: URL.createObjectURL(new Blob(["a,b"])) }).click()`,
+      ),
+      button(`location = "${url}"`),
+      button(`window.open("${url}")`),
+      button(
+        `document.body.append(Object.assign(document.createElement("iframe"), { hidden: true, src: "${moved}" }))`,
+      ),
+      `${button(`sink.src = "${url}"`)}<iframe id=sink hidden></iframe>`,
+      `<form method=post action="${url}"><button id=go>Go</button></form>`,
+      `<a id=go href="${url}" target=sink>Go</a><iframe name=sink></iframe>`,
+      ...["", "download", "target=_blank"].map((more) => `<a id=go href="${moved}" ${more}>Go</a>`),
+    ];
+    const assertSaved = (reply: string) => {
+      assertHas(reply, /downloaded "report ?(?:\(\d+\))?.csv" to /);
       assert.equal(readFileSync(/ to "(.+)"/.exec(reply)![1]!, "utf8"), "a,b");
+    };
+    // Without a real click, Chromium lets a site start only one download.
+    const isLimited = stage.browser === "chromium" && stage.driver === "content";
+    for (const html of isLimited ? ways.slice(0, 1) : ways) {
+      await open(html);
+      assertSaved(await call("click", { selector: "#go" }));
     }
+    assertSaved(await call("navigate", { url: moved }));
+    await eventually("no empty tab is left", async () => (await call("tabs")).match(/^tab /gm)!.length === 1);
   });
 
   it("adds a new tab to the group, and stays on the old one", async () => {
