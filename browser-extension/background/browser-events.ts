@@ -1,6 +1,7 @@
 import browser from "webextension-polyfill";
 import { attention } from "./attention";
 import { consent } from "./consent";
+import { showDataAsText } from "./data-pages";
 import { endNavigationsAtDownloads } from "./downloads";
 import { listenToDebugger } from "./drivers/debugger-session";
 import { IS_FIREFOX } from "./environment";
@@ -18,8 +19,10 @@ const ABANDONED = /ERR_ABORTED|2147500036|2152398850|2153578528|NS_BINDING_ABORT
 const FIREFOX_ERRORS: Record<string, string> = {
   2152398861: "NS_ERROR_CONNECTION_REFUSED",
   2152398862: "NS_ERROR_NET_TIMEOUT",
+  2152398866: "NS_ERROR_UNKNOWN_PROTOCOL",
   2152398868: "NS_ERROR_NET_RESET",
   2152398878: "NS_ERROR_UNKNOWN_HOST",
+  2152398918: "NS_ERROR_DOCUMENT_NOT_CACHED",
 };
 
 /** Listeners must be added at once to wake the worker, but run only when `loaded`, and in order. */
@@ -37,6 +40,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
     });
     browser.webRequest.onBeforeRequest.addListener(hold, { urls: ["<all_urls>"], types: ["main_frame"] }, ["blocking"]);
     giveHeadStart();
+    showDataAsText();
     endNavigationsAtDownloads();
   }
 
@@ -94,7 +98,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
       if ((change.url ?? change.title) && groups.tab(tabId)) titles.refresh(groups.ownership);
       const joined = "groupId" in change ? await groups.noteRegrouped(tabId) : undefined;
       // `window.open("")` navigates nowhere, and shows only as a tab that appears in the group during an action.
-      const opener = joined?.tabIds.find((id) => groups.tab(id)?.drivenUntil === Infinity);
+      const opener = joined?.tabIds.find((id) => groups.tab(id)?.isRunningCommand);
       if (opener !== undefined) notePopup(opener, tabId, tab.pendingUrl ?? tab.url ?? "");
       else if (joined && !isRecentPopup(tabId)) await consent.grantShared(joined, tab.url ?? "");
     }),

@@ -6,6 +6,7 @@ import { unlessAborted } from "../../src/protocol/timing";
 import { joinLines, quote } from "../../src/protocol/wording";
 import { consent, shownUrl } from "./consent";
 import { TOP } from "./journeys";
+import { stopAnswering } from "./dialogs";
 import { groups, pausedFailure } from "./groups";
 import { inquiries } from "./human/inquiries";
 import { recorder } from "./human/recorder";
@@ -140,6 +141,7 @@ export class Call {
     } finally {
       if (task.signal.aborted) for (const frame of tab.frames.live) frame.abort();
       stopper.abort(new Failure("cancelled", "the command has ended"));
+      stopAnswering(tab);
       if (tab.isFollowed) tab.drivenUntil = Date.now() + AFTERGLOW_MS;
     }
   }
@@ -150,7 +152,7 @@ export class Call {
     const cause =
       tab && pending !== undefined
         ? `Its tab is still waiting for ${quote(shownUrl(tab.group, pending), 300)}; browser_reload gives that up`
-        : "It may be busy; try browser_snapshot or browser_reload";
+        : "It may be busy, or show a dialog that only the user can close; try browser_snapshot or browser_reload";
     return new Failure("timeout", `the page did not respond in time. ${cause}`);
   }
 

@@ -1,16 +1,25 @@
 import browser from "webextension-polyfill";
 import { within } from "../../src/protocol/timing";
+import { consent } from "./consent";
+import { headersOf, shownType } from "./drivers/web-requests";
 import { groups } from "./groups";
+import type { Tab } from "./tab";
 
 const HOLD_MS = 1000;
 
-function isPage({ statusCode, responseHeaders = [] }: browser.WebRequest.OnHeadersReceivedDetailsType): boolean {
-  const header = (wanted: string): string =>
-    responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value ?? "";
-  const hasBody = statusCode !== 204 && (statusCode < 300 || statusCode >= 400 || header("location") === "");
-  return (
-    hasBody && /^\s*text\/html/i.test(header("content-type")) && !/attachment/i.test(header("content-disposition"))
-  );
+function isPage({ statusCode, responseHeaders }: browser.WebRequest.OnHeadersReceivedDetailsType): boolean {
+  const headers = headersOf(responseHeaders);
+  const hasBody = statusCode !== 204 && (statusCode < 300 || statusCode >= 400 || !headers["location"]);
+  return hasBody && /^\s*text\/html/i.test(shownType(headers));
+}
+
+/** A dialog would halt the page for good, so those of a page that arrives during a command are answered. */
+async function prepare(tab: Tab, frameId: number): Promise<void> {
+  if (!(await tab.frames.nextMainWorld(frameId)) || !tab.isRunningCommand) return;
+  const frame = await tab.frames.get(frameId);
+  if (!tab.isRunningCommand || !consent.allows(tab.group, frame.origin)) return;
+  tab.answering.push(frame);
+  await frame.call("answerDialogs", { armed: tab.armedAnswer });
 }
 
 function holdBody(response: browser.WebRequest.OnHeadersReceivedDetailsType): undefined {
@@ -18,7 +27,10 @@ function holdBody(response: browser.WebRequest.OnHeadersReceivedDetailsType): un
   if (!tab?.isFollowed || !isPage(response)) return;
   const filter = browser.webRequest.filterResponseData(response.requestId);
   const held: ArrayBuffer[] = [];
-  const injected = within(HOLD_MS, tab.frames.nextMainWorld(response.frameId));
+  const injected = within(
+    HOLD_MS,
+    prepare(tab, response.frameId).catch(() => {}),
+  );
   const started = new Promise((resolve) => (filter.onstart = resolve));
   filter.ondata = ({ data }) => held.push(data);
   void Promise.all([injected, started]).then(() => {

@@ -5,7 +5,7 @@ import { quote } from "../../src/protocol/wording";
 import type { Point } from "../shared/input";
 import type { DialogAnswer } from "../shared/main-world";
 import type { Cursor } from "./commands/pager";
-import { ASK_MS, consent } from "./consent";
+import { ASK_MS, consent, shownUrl } from "./consent";
 import { CdpDriver } from "./drivers/cdp";
 import type { Emulation } from "./drivers/cdp-emulation";
 import { ContentDriver } from "./drivers/content";
@@ -16,6 +16,7 @@ import { HEADLESS_VIEWPORT, IS_FIREFOX } from "./environment";
 import { Frames } from "./frames";
 import type { Journeys } from "./journeys";
 import { inquiries } from "./human/inquiries";
+import { SIGN_IN } from "./load-failure";
 import type { Group } from "./ownership";
 import type { PageFrame } from "./page-frame";
 import type { Popup } from "./popups";
@@ -63,6 +64,8 @@ export class Tab {
   );
   /** The frames that are watching for an action's effects. They go on doing so while a dialog is open. */
   watching: PageFrame[] = [];
+  /** The frames that have arrived during this command, and answer their own dialogs until it ends. */
+  readonly answering: PageFrame[] = [];
   /** How the latest screenshot's pixels map onto the page. Without an origin it showed the viewport. */
   lastImage: { scale: number; origin?: Point; arrivals: number } | undefined;
   readonly cursors = new Map<string, Cursor>();
@@ -109,7 +112,7 @@ export class Tab {
       return true;
     } catch (error) {
       this.journeys.noteGivenUp(url);
-      if (this.drivenUntil === Infinity) this.interrupt(Failure.from(error));
+      if (this.isRunningCommand) this.interrupt(Failure.from(error));
       else this.news.push(`A navigation was stopped: ${messageOf(error)}.`);
       return false;
     }
@@ -170,6 +173,10 @@ export class Tab {
     return this.drivenUntil > 0;
   }
 
+  get isRunningCommand(): boolean {
+    return this.drivenUntil === Infinity;
+  }
+
   get url(): string | undefined {
     return this.journeys.top.url;
   }
@@ -203,6 +210,10 @@ export class Tab {
         if (this.dialog) this.interrupt(dialogOpen(this.dialog));
       },
       admits: consent.applies ? (url) => this.admits(url) : undefined,
+      asksToSignIn: (url) =>
+        this.interrupt(
+          new Failure("navigation_failed", `${quote(shownUrl(this.group, url), 300)} did not load; ${SIGN_IN}`),
+        ),
       crashed: () => this.noteCrash(),
       lost: (byUser) => this.loseDebugger(byUser),
     };

@@ -2,7 +2,6 @@ import { Failure, messageOf } from "../../src/protocol/failure";
 import type { Gesture } from "../../src/protocol/records";
 import { sleep, unlessAborted, within } from "../../src/protocol/timing";
 import { isBlank } from "../../src/protocol/urls";
-import { quote } from "../../src/protocol/wording";
 import type { DialogPolicy } from "../shared/main-world";
 import type { PageApi, PageMethod } from "../shared/page-api";
 import type { Call } from "./call";
@@ -12,23 +11,11 @@ import { CAUSE } from "./drivers/content";
 import { type Driver, DriverLost } from "./drivers/driver";
 import { FRAME_MS } from "./frames";
 import { ERROR_PAGE_MS, TOP } from "./journeys";
+import { loadFailure } from "./load-failure";
 import { type Answer, type PageFrame, PageGone } from "./page-frame";
 import type { Tab } from "./tab";
 
 const RETRY_MS = 25;
-
-export function loadFailure(url: string | undefined, error: string): Failure {
-  const advice = /REFUSED/.test(error)
-    ? "is the server running on that port?"
-    : /INTERNET_DISCONNECTED|BLOCKED_BY_CLIENT/.test(error)
-      ? "check the connection, and any browser_emulate or browser_route on this tab"
-      : /NAME_NOT|UNKNOWN_HOST/.test(error)
-        ? "check the host name"
-        : /SSL|CERT/.test(error)
-          ? "check the certificate, or try http://"
-          : "check the URL and the server";
-  return new Failure("navigation_failed", `${quote(url ?? "the page", 300)} did not load (${error}); ${advice}`);
-}
 
 /** One command's work on one tab. Once it is stopped, nothing more reaches the page through it. */
 export class Task {
@@ -123,7 +110,7 @@ export class Task {
 
   async top(patienceMs = ERROR_PAGE_MS): Promise<PageFrame> {
     const { error, url } = this.tab.journeys.top;
-    if (error) throw loadFailure(url, error);
+    if (error) throw loadFailure(this.tab.network, url, error);
     await this.checkSite();
     try {
       return await this.guard(this.tab.frames.get(TOP));
@@ -134,7 +121,7 @@ export class Task {
       if (patienceMs > 0) return this.sleep(RETRY_MS).then(() => this.top(patienceMs - RETRY_MS));
       throw new Failure(
         "unreadable",
-        `the browser does not let extensions into this page (${messageOf(cause)}); browser_navigate elsewhere`,
+        `the browser does not let extensions into this page, which may be its PDF viewer (${messageOf(cause)}); browser_navigate elsewhere`,
       );
     }
   }

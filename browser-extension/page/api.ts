@@ -72,6 +72,7 @@ export const api: PageApi = {
   settle,
   report,
   follow,
+  answerDialogs: (dialogs) => void ask("answerDialogs", dialogs),
   awaitParsed,
   awaitLoad,
   endLoad: end,

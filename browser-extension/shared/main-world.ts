@@ -93,6 +93,7 @@ export interface Aftermath {
   dialogs: DialogRecord[];
   blockedPopups: string[];
   openedChooser: boolean;
+  askedToPrint: boolean;
 }
 
 export interface DialogPolicy {

@@ -215,6 +215,8 @@ export interface PageApi {
   report(budget: number): Report;
   /** Follows the work that starts from now on, without a reading of the page to compare with. */
   follow(dialogs: DialogPolicy | undefined): void;
+  /** Has the dialogs of a page that is loading answered, until `endLoad`. */
+  answerDialogs(dialogs: DialogPolicy): void;
   awaitParsed(ms: number): Promise<boolean>;
   awaitLoad(dialogs: DialogPolicy | undefined, capMs: number): Promise<Settled>;
   endLoad(): Aftermath;

@@ -5,12 +5,14 @@ import { clip, quote } from "../../../src/protocol/wording";
 import type { Aftermath, Problem } from "../../shared/main-world";
 import { maskFields, maskUrls } from "../../../src/protocol/secrets";
 import { consent, shownUrl } from "../consent";
+import { describeAnswered } from "../dialogs";
 import { describeDownload, findDownload } from "../downloads";
 import { TOP } from "../journeys";
 import { groups } from "../groups";
 import { openBlockedPopup, type Popup } from "../popups";
 import { hasFailed, shortUrl } from "../records/network";
 import { placeOf } from "../records/sources";
+import { AFTERGLOW_MS } from "../tab";
 import type { Task } from "../task";
 
 const SHOWN_PROBLEMS = 6;
@@ -84,6 +86,17 @@ async function describePopup(task: Task, popup: Popup, since: number): Promise<s
   return (await describeDownload(task, popup.url, since)) ?? "a new tab opened and closed";
 }
 
+/** A link can name a tab that is open already. */
+function otherTabsSent({ tab: { group } }: Task, since: number): string[] {
+  return group.tabIds.flatMap((tabId) => {
+    const other = groups.tab(tabId);
+    // A tab with a command of its own since then, this one among them, tells its own news.
+    if (!other || other.drivenUntil > since + AFTERGLOW_MS || other.journeys.top.startedAt < since) return [];
+    const url = shownUrl(group, other.journeys.top.pending ?? other.url ?? "");
+    return `tab ${tabId} went to ${url}; pass tabId ${tabId} to use it`;
+  });
+}
+
 /** What an action caused outside the page's content: dialogs, choosers, new tabs and downloads. */
 export async function sideEffects(
   task: Task,
@@ -96,16 +109,19 @@ export async function sideEffects(
   for (const { accepted } of dialogs)
     task.gestures.push({ do: "dialog", accept: accepted, text: tab.armedAnswer?.promptText });
   if (dialogs.length > 0) tab.armedAnswer = undefined;
-  const notes: (string | undefined)[] = dialogs.map(({ type, message, accepted }) => {
-    const what = `a ${/^(?:confirm|prompt)$/.test(type) ? type : "alert"} dialog said ${quote(String(message), 500)}`;
-    if (type === "alert" || accepted) return `${what}, and was ${accepted ? "accepted" : "closed"}`;
-    return `${what}, and was dismissed because this tab cannot hold one open. To accept it, call browser_handle_dialog and then repeat the action`;
-  });
+  const notes: (string | undefined)[] = dialogs.map(describeAnswered);
   if (aftermaths.some(({ openedChooser }) => openedChooser)) notes.push("it asks for a file: use browser_upload on it");
+  if (aftermaths.some(({ askedToPrint }) => askedToPrint))
+    notes.push("it asks to be printed, which only the user can do; the print dialog was kept closed");
   for (const url of aftermaths.flatMap(({ blockedPopups }) => blockedPopups)) await openBlockedPopup(task, url);
+  if (tab.popups.length === 0) notes.push(...otherTabsSent(task, since));
   for (const popup of tab.popups.splice(0).slice(0, 5)) notes.push(await describePopup(task, popup, since));
   for (const url of new Set(downloads.slice(0, 5))) {
-    const nothing = `the page asked for ${quote(url)}, but neither a page nor a download came of it; the browser may have blocked it`;
+    const cause =
+      tab.network.documentAt(url)?.status === 204
+        ? "the server answered 204, No Content"
+        : "the browser may have blocked it";
+    const nothing = `the page asked for ${quote(url)}, but neither a page nor a download came of it; ${cause}`;
     notes.push((await describeDownload(task, url, since)) ?? nothing);
   }
   return notes.filter((note) => note !== undefined);

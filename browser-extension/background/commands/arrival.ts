@@ -3,8 +3,9 @@ import { clip, joinLines, pageContent, quote } from "../../../src/protocol/wordi
 import type { Aftermath } from "../../shared/main-world";
 import type { Settled } from "../../shared/page-api";
 import { type Journey, RESTART_MS, TOP } from "../journeys";
+import { loadFailure } from "../load-failure";
 import { type PageFrame, PageGone } from "../page-frame";
-import { loadFailure, type Task } from "../task";
+import type { Task } from "../task";
 import { pendingNote, problemLines, sideEffects } from "./aftermath";
 import { read } from "./read";
 import { WAIT_MS, waitForText } from "./waiting";
@@ -105,7 +106,7 @@ export async function awaitUsable(task: Task, frameId: number, since: number): P
     const { error, url = "", pending: next } = journeys.of(frameId);
     if (error && next !== undefined && redirects < 10 && (await followNavigation(task, mark, false)) === "arrived")
       continue;
-    if (error) throw loadFailure(url, error);
+    if (error) throw loadFailure(task.tab.network, url, error);
     if (frameId === TOP && task.isBlank) return { frame: undefined, pending: [], aftermath: [] };
     try {
       const frame = frameId === TOP ? await task.top() : await task.guard(frames.get(frameId));

@@ -37,6 +37,7 @@ function travel(
     const [top] = tab.frames.live;
     if (top?.id === TOP) top.tell("follow", task.dialogPolicy);
     const starting = start();
+    starting.catch(() => top?.tell("endLoad"));
     const outcome = await Promise.race([
       starting.then(() => new Promise<never>(() => {})),
       followOwnNavigation(task, mark, destination),
@@ -44,7 +45,10 @@ function travel(
     if (outcome === "arrived" || outcome === "shifted") return describeArrival(task, lead, mark.at, waitFor);
     top?.tell("endLoad");
     if (outcome === "stayed")
-      throw new Failure("navigation_failed", "the browser did not go anywhere; there may be no page that way");
+      throw new Failure(
+        "navigation_failed",
+        "the browser did not go anywhere; there may be no page that way, or it is asking the user whether to send a form again",
+      );
     const url = tab.journeys.top.abandoned?.url ?? "";
     const download = await describeDownload(task, url, mark.at);
     if (download) return `${download}; the tab stays where it was`;
@@ -128,7 +132,14 @@ export function reload(params: Params<"reload">, call: Call): Promise<Reply> {
   return call.onTab(
     call.tabAt(params),
     (task) =>
-      travel(task, "reloaded ", params.waitFor, () => {
+      travel(task, "reloaded ", params.waitFor, async () => {
+        // The browser would ask the user whether to send it again, and its prompt takes the page's input.
+        if (task.tab.network.documentAt(task.tab.url)?.method === "POST") {
+          throw new Failure(
+            "navigation_failed",
+            "this page is the answer to a form, which a reload would send again. Nothing was done; browser_navigate to a page, or send the form anew",
+          );
+        }
         task.gestures.push({ do: "reload" });
         return browser.tabs.reload(task.tab.id);
       }),

@@ -32,6 +32,8 @@ export interface DriverEvents {
   dialog(dialog: Dialog | undefined): void;
   /** If present, it decides on each request for a new top-level page, redirects included, before that is sent. */
   admits: ((url: string) => Promise<boolean>) | undefined;
+  /** The tab's next page is held up by the browser's prompt for a password. */
+  asksToSignIn(url: string): void;
   crashed(): void;
   /** The debugger is gone: the user cancelled it, or the browser ended it. */
   lost(byUser: boolean): void;

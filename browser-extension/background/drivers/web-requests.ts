@@ -16,8 +16,13 @@ const TYPES: Record<string, string> = {
 const MOST_BODY = 1_000_000;
 const KEPT_BODIES = 30;
 
-function headersOf(list: browser.WebRequest.HttpHeaders = []): Headers {
+export function headersOf(list: browser.WebRequest.HttpHeaders = []): Headers {
   return Object.fromEntries(list.map(({ name, value = "" }) => [name.toLowerCase(), value]));
+}
+
+/** The type of a response that is to be shown. One that is to be saved has none. */
+export function shownType(headers: Headers): string {
+  return /attachment/i.test(headers["content-disposition"] ?? "") ? "" : (headers["content-type"] ?? "");
 }
 
 function sentBody({ requestBody }: Request): Blob | undefined {
@@ -44,7 +49,8 @@ function receivedBody(requestId: string): () => Promise<string> {
 }
 
 /** Firefox's view of one tab's requests, which fills its network log and applies its routes. Returns how to stop. */
-export function followWebRequests(tabId: number, { network: log, routes, allows }: DriverEvents): () => void {
+export function followWebRequests(tabId: number, events: DriverEvents): () => void {
+  const { network: log, routes, allows } = events;
   const { webRequest } = browser;
   const filter = { urls: ["<all_urls>"], tabId };
   const corsOrigins = new WeakMap<Exchange, string>();
@@ -108,6 +114,7 @@ export function followWebRequests(tabId: number, { network: log, routes, allows 
     log.end(requestId, { bytes: responseSize });
   const fail = ({ requestId, error }: browser.WebRequest.OnErrorOccurredDetailsType): void =>
     log.end(requestId, { failure: error === "NS_ERROR_DOM_BAD_URI" ? `CORS: ${error}` : error });
+  const signIn = ({ url }: { url: string }): undefined => void events.asksToSignIn(url);
 
   webRequest.onBeforeRequest.addListener(start, filter, ["blocking", "requestBody"]);
   webRequest.onSendHeaders.addListener(send, filter, ["requestHeaders"]);
@@ -115,7 +122,10 @@ export function followWebRequests(tabId: number, { network: log, routes, allows 
   webRequest.onBeforeRedirect.addListener(redirect, filter, ["responseHeaders"]);
   webRequest.onCompleted.addListener(complete, filter);
   webRequest.onErrorOccurred.addListener(fail, filter);
+  // Unless it is blocking, it does not hear of a prompt that is waiting.
+  webRequest.onAuthRequired.addListener(signIn, { ...filter, types: ["main_frame"] }, ["blocking"]);
   return () => {
+    webRequest.onAuthRequired.removeListener(signIn);
     webRequest.onBeforeRequest.removeListener(start);
     webRequest.onSendHeaders.removeListener(send);
     webRequest.onResponseStarted.removeListener(answer);

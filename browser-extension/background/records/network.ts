@@ -60,6 +60,12 @@ export class NetworkLog {
     return this.exchanges.findLast(({ isTopPage }) => isTopPage)?.url;
   }
 
+  /** The latest request for the page or frame at an address. */
+  documentAt(address = ""): Exchange | undefined {
+    const [wanted] = address.split("#");
+    return this.exchanges.findLast(({ type, url }) => type === "document" && url.split("#")[0] === wanted);
+  }
+
   find(key: string): Exchange | undefined {
     return this.byKey.get(key);
   }

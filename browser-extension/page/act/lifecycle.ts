@@ -49,6 +49,7 @@ export function end(): Aftermath {
     dialogs: listOf(answer?.dialogs),
     blockedPopups: [...listOf(answer?.blockedPopups).map(String), ...takeBlockedLinks()].slice(0, 3),
     openedChooser: answer?.openedChooser === true,
+    askedToPrint: answer?.askedToPrint === true,
   };
 }
 
@@ -142,6 +143,13 @@ function passingNotes(watch: Watch, after: Line[]): string[] {
   return [
     ...watch.removedFarAway.filter(Boolean).map((text) => `- ${plain(text)}`),
     ...passed.slice(-3).map((text) => `± ${plain(text)} (came and went)`),
+    ...[...watch.invalidFields]
+      // A page may check its fields at every key. These are the ones about which the browser has told the user.
+      .filter((field) => field.matches(":user-invalid"))
+      .slice(0, 3)
+      .map(
+        (field) => `! ${nameInFull(field)} is invalid: ${plain(tidy(String(Reflect.get(field, "validationMessage"))))}`,
+      ),
     ...(hasMoved && focused.localName !== "iframe" ? [`focus is on ${nameInFull(focused)}`] : []),
   ];
 }

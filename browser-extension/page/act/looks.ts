@@ -1,5 +1,5 @@
 import { quote } from "../../../src/protocol/wording";
-import { contains, parentOf } from "../dom";
+import { contains, isElement, parentOf } from "../dom";
 import { isSeen } from "../read/visibility";
 import { nameInFull } from "../refs";
 import { subject } from "./subject";
@@ -8,15 +8,24 @@ const MOST_NOTED = 200;
 const MOST_TOLD = 3;
 /** Classes that follow the pointer or the focus, and so come with every action. */
 const FEEDBACK = /hover|focus|ripple|touched|dirty|pristine/i;
+const FORMATTING = "b,strong,i,em,u,s,strike,del,sub,sup,code,mark,font,span[style]";
 
 /** Changes that a person would see but a snapshot does not show. They are told when there is nothing else to tell. */
 export class Looks {
   private readonly before = new Map<Element, { class?: string; style?: string }>();
+  private reformatted: Element | undefined;
   private readonly scrolledTo = scrollY;
 
   note(element: Element, attribute: string | null, oldValue: string | null): void {
     if ((attribute !== "class" && attribute !== "style") || this.before.size >= MOST_NOTED) return;
     this.before.set(element, { [attribute]: oldValue ?? "", ...this.before.get(element) });
+  }
+
+  /** Bold or italic text in an editor reads as plain text does. */
+  noteChildren(parent: Element, ...lists: NodeList[]): void {
+    if (this.reformatted || !(parent instanceof HTMLElement && parent.isContentEditable)) return;
+    if (lists.some((nodes) => [...nodes].some((node) => isElement(node) && node.matches(FORMATTING))))
+      this.reformatted = parent.closest("[contenteditable]") ?? parent;
   }
 
   describe(): string[] {
@@ -30,6 +39,8 @@ export class Looks {
       if (change && isSeen(element))
         lines.push(`~ ${element.matches("html,body") ? "the page" : nameInFull(element)} ${change}`);
     }
+    if (this.reformatted)
+      lines.push(`~ ${nameInFull(this.reformatted)} changed its formatting; browser_get_html shows it`);
     if (acted && Math.abs(scrollY - this.scrolledTo) > 100)
       lines.push(`~ the page scrolled to y=${Math.round(scrollY)}`);
     if (acted?.localName === "canvas") lines.push("(What a canvas shows is not compared; take a browser_screenshot.)");

@@ -5,7 +5,7 @@ import { nextTask } from "../time";
 import { announceChange, kindOf } from "./fields";
 import { commitField, moveFocus } from "./focus";
 import { scroll } from "./scrolling";
-import { activate, FOCUSABLE, modifierFlags, send } from "./synthetic-pointer";
+import { activate, FOCUSABLE, lightPopovers, modifierFlags, send } from "./synthetic-pointer";
 
 /** Synthetic key events have no default actions, so the common ones are carried out here. */
 
@@ -122,7 +122,9 @@ function defaultAction(element: Element, stroke: Keystroke): void {
   else if (/^(?:Arrow|Page|Home$|End$)/.test(key)) navigate(element, stroke);
   else if (key === "Escape") {
     const dialog = closest(element, "dialog:modal");
-    if (dialog instanceof HTMLDialogElement && dialog.dispatchEvent(new Event("cancel", { cancelable: true })))
+    const popover = lightPopovers().at(-1);
+    if (popover) popover.hidePopover();
+    else if (dialog instanceof HTMLDialogElement && dialog.dispatchEvent(new Event("cancel", { cancelable: true })))
       dialog.close();
   } else if (text === "\r") {
     if (element.matches("a[href],button,summary,input:is([type=button],[type=submit],[type=reset])"))

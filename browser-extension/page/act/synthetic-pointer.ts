@@ -1,17 +1,19 @@
 import type { Point, PointerStep } from "../../shared/input";
 import type { Modifier } from "../../shared/keys";
+import { namesNewTab } from "../../shared/targets";
 import { ask } from "../bridge";
-import { closest, elementAt, lineage } from "../dom";
+import { closest, contains, elementAt, lineage, queryAll } from "../dom";
 import { moveFocus } from "./focus";
 import { synthetic } from "./guard";
 import { isHitAs, subject } from "./subject";
+import { watched } from "./watch";
 
 export const FOCUSABLE =
   "a[href],button,input,select,textarea,summary,iframe,[tabindex],[contenteditable]:not([contenteditable=false])";
 const BUTTONS = { left: [0, 1], middle: [1, 4], right: [2, 2] } as const;
 
 let hovered: Element | undefined;
-let press: { target: Element; allowsMouse: boolean; allowsDrag: boolean } | undefined;
+let press: { target: Element; allowsMouse: boolean; allowsDrag: boolean; popovers: HTMLElement[] } | undefined;
 let drag: { source: Element; dataTransfer: DataTransfer; over?: Element; accepts?: boolean } | undefined;
 const blockedLinks: string[] = [];
 
@@ -90,7 +92,11 @@ function dragTo(target: Element, init: MouseEventInit): void {
 /** Clicks, and notes a link whose new tab the popup blocker would stop for want of a real click. */
 export function activate(target: Element, init: MouseEventInit): void {
   const link = closest(target, "a[href]:not([download])");
-  const opensTab = link instanceof HTMLAnchorElement && (link.target === "_blank" || init.ctrlKey || init.metaKey);
+  const name = link?.getAttribute("target") ?? document.querySelector("base[target]")?.getAttribute("target");
+  const opensTab =
+    link instanceof HTMLAnchorElement &&
+    /^https?:/.test(link.href) &&
+    (namesNewTab(name || "_self") || init.ctrlKey || init.metaKey);
   const divert = (event: Event): void => {
     if (event.defaultPrevented || !opensTab) return;
     event.preventDefault();
@@ -101,6 +107,14 @@ export function activate(target: Element, init: MouseEventInit): void {
   removeEventListener("click", divert);
 }
 
+/** The open popovers that Escape or a click elsewhere would close, outermost first. */
+export function lightPopovers(): HTMLElement[] {
+  const open = queryAll(":popover-open", document, [...(watched.current?.roots ?? [])]).filter(
+    (node) => node instanceof HTMLElement,
+  );
+  return open.filter(({ popover }) => popover !== "manual");
+}
+
 function release(target: Element, init: MouseEventInit, { button, clickCount }: PointerStep): void {
   if (drag) {
     const carrying = { ...init, dataTransfer: drag.dataTransfer };
@@ -108,6 +122,10 @@ function release(target: Element, init: MouseEventInit, { button, clickCount }: 
     fire(drag.source, "dragend", carrying);
     return;
   }
+  // A popover's own button closes it by toggling it.
+  const isToggle = closest(target, "[popovertarget],[commandfor]") !== undefined;
+  for (const popover of isToggle ? [] : (press?.popovers ?? []))
+    if (!contains(popover, press?.target ?? target) && popover.matches(":popover-open")) popover.hidePopover();
   fire(target, "pointerup", init);
   if (press?.allowsMouse !== false) fire(target, "mouseup", init);
   const pressed = [...lineage(press?.target ?? target)];
@@ -138,9 +156,10 @@ export function syntheticPointer(point: Point, steps: PointerStep[]): void {
     };
     if (step.type === "move") (step.held ? dragTo : moveTo)(target, init);
     else if (step.type === "down") {
+      const popovers = lightPopovers();
       const allowsMouse = fire(target, "pointerdown", init);
       const allowsDrag = allowsMouse && fire(target, "mousedown", init);
-      press = { target, allowsMouse, allowsDrag };
+      press = { target, allowsMouse, allowsDrag, popovers };
       if (allowsDrag) moveFocus(closest(target, FOCUSABLE));
       if (step.button === "right") fire(target, "contextmenu", init);
     } else {

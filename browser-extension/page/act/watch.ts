@@ -33,6 +33,7 @@ export class Watch {
   readonly removedFarAway: string[] = [];
   readonly looks = new Looks();
   readonly downloads: string[] = [];
+  readonly invalidFields = new Set<Element>();
   leavingFor: string | undefined;
   mutations = 0;
   mutatedAt = 0;
@@ -64,8 +65,11 @@ export class Watch {
     const { signal } = this.stopping;
     addEventListener(PROGRESS, () => this.changes.notify(), { signal, capture: true });
     addEventListener("input", () => (this.isEdited = true), { signal, capture: true });
-    for (const root of [window, ...this.roots])
+    const noteInvalid = ({ target }: Event): unknown => target instanceof Element && this.invalidFields.add(target);
+    for (const root of [window, ...this.roots]) {
       root.addEventListener("submit", (event) => (this.submission = event), { signal, capture: true });
+      root.addEventListener("invalid", noteInvalid, { signal, capture: true });
+    }
     window.navigation?.addEventListener("navigate", (event) => this.noteNavigation(event), { signal });
   }
 
@@ -133,6 +137,7 @@ export class Watch {
       this.mutatedAt = performance.now();
       if (this.isLoad) continue;
       this.looks.note(element, attributeName, oldValue);
+      if (type === "childList") this.looks.noteChildren(element, addedNodes, removedNodes);
       this.isRestructured ||= type === "childList";
       let isFar = false;
       for (const node of lineage(element)) {

@@ -36,9 +36,11 @@ const api: MainWorld = {
       dialogs: prompts.dialogs.splice(0),
       blockedPopups: prompts.blockedPopups.splice(0),
       openedChooser: Boolean(prompts.chooser),
+      askedToPrint: prompts.askedToPrint,
     };
     setLive(false);
     prompts.policy = null;
+    prompts.askedToPrint = false;
     prompts.chooser = undefined;
     return aftermath;
   },

@@ -1,5 +1,6 @@
 import { transferOf } from "../../shared/files";
 import { type DialogPolicy, type DialogRecord, DROP } from "../../shared/main-world";
+import { namesNewTab } from "../../shared/targets";
 import { isActing } from "./causes";
 import { listen, patch } from "./patch";
 
@@ -9,6 +10,7 @@ export const prompts = {
   dialogs: [] as DialogRecord[],
   chooser: undefined as HTMLInputElement | undefined,
   blockedPopups: [] as string[],
+  askedToPrint: false,
 };
 
 function answerDialogs(): void {
@@ -22,6 +24,14 @@ function answerDialogs(): void {
       return { alert: undefined, confirm: accept, prompt: accept ? (promptText ?? suggested) : null }[type];
     });
   }
+}
+
+/** The print dialog halts the page, and no driver can close it. */
+function catchPrinting(): void {
+  patch(window, "print", (proceed) => {
+    if (isActing() || prompts.policy) prompts.askedToPrint = true;
+    else proceed();
+  });
 }
 
 function catchesChooser(target: unknown): boolean {
@@ -43,8 +53,8 @@ function catchChoosers(): void {
 function notePopups(): void {
   patch(window, "open", (proceed, args) => {
     const [url, name] = args.map(String);
-    const isNewTab = !/^_(?:self|parent|top)$/i.test(name ?? "");
-    if (!prompts.policy || !isNewTab || !url || navigator.userActivation.isActive) return proceed(...args);
+    if (!prompts.policy || !url || navigator.userActivation.isActive || !namesNewTab(name || "_blank"))
+      return proceed(...args);
     if (URL.canParse(url, document.baseURI)) prompts.blockedPopups.push(new URL(url, document.baseURI).href);
     return null;
   });
@@ -66,4 +76,5 @@ export function interceptPrompts(): void {
   notePopups();
   answerDialogs();
   catchChoosers();
+  catchPrinting();
 }

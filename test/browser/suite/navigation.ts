@@ -85,6 +85,50 @@ export function navigationSuite(stage: Stage): void {
     }
   });
 
+  it("names the status of an error that has no page, and a prompt for a password", async () => {
+    const { text } = await stage.agent.result("navigate", { url: stage.site.url("/api?status=500&body=") });
+    assertHas(text, stage.browser === "chromium" && stage.driver === "content" ? "sent an error" : "HTTP 500");
+    const url = stage.site.route("/locked", (_, response) =>
+      response.writeHead(401, { "www-authenticate": 'Basic realm="x"' }).end(),
+    );
+    assertHas((await stage.agent.result("navigate", { url })).text, /user name and password|HTTP 401/);
+    assertHas(
+      await call("click", { ref: (await open("<button onclick='this.append(2)'>On</button>")).ref("On") }),
+      "On2",
+    );
+  });
+
+  it("reads an address that gives JSON or XML", async () => {
+    for (const [type, body] of [
+      ["application/json", '{"name":"Zoë"}'],
+      ["application/problem+json", '{"name":"Zoë"}'],
+      ["application/xml", "<person><name>Zoë</name></person>"],
+    ])
+      assertHas(
+        await call("navigate", { url: stage.site.file(`/data/${type}`, body!, `${type}; charset=utf-8`) }),
+        "Zoë",
+      );
+  });
+
+  // Without the debugger, Chromium does not tell how a page was asked for.
+  if (stage.driver === "cdp" || stage.browser === "firefox") {
+    it("does not reload the answer to a form, and does the page that a form leads on to", async () => {
+      const paid = stage.site.page("<button onclick='this.append(2)'>Paid</button>");
+      const onwards = stage.site.route("/pay", (_, response) => response.writeHead(303, { location: paid.url }).end());
+      const post = async (action: string) =>
+        call("click", {
+          ref: (await open(`<form method=post action="${action}"><button>Pay</button></form>`)).ref("Pay"),
+        });
+      await post(paid.url);
+      assertHas(await refused("navigation_failed", "reload"), "would send again");
+      assertHas(await call("click", { selector: "button" }), "Paid2");
+      assert.equal(stage.site.requests.filter(({ url }) => url === paid.path).length, 1);
+      await post(onwards);
+      assertHas(await call("reload"), "Paid");
+      assertHas(await post("/api?status=204"), "answered 204");
+    });
+  }
+
   it("goes to the fragment that the page is at already", async () => {
     const url = `${stage.site.page("<h1 id=top>Top</h1>").url}#top`;
     await call("navigate", { url });

@@ -225,7 +225,63 @@ export function tellingSuite(stage: Stage): void {
       assertSaved(await call("click", { selector: "#go" }));
     }
     assertSaved(await call("navigate", { url: moved }));
+    if (!isLimited) {
+      await open(`<a id=go download href="${stage.site.file("/rows.json", "[]", "application/json")}">Go</a>`);
+      assertHas(await call("click", { selector: "#go" }), 'downloaded "rows.json"');
+    }
     await eventually("no empty tab is left", async () => (await call("tabs")).match(/^tab /gm)!.length === 1);
+  });
+
+  it("says that the page asked to be printed, and leaves it usable", async () => {
+    assertHas(await clickOn("print(); done()"), "asks to be printed", "+ Finished");
+  });
+
+  it("gives the browser's reason for not sending a form, each time", async () => {
+    const { ref } = await open(`<form action=/api oninput="this.checkValidity()"><input aria-label=Name>
+      <input id=code aria-label=Code><button>Send</button></form><script>code.setCustomValidity("Not a code")</script>`);
+    assertLacks(await call("type", { ref: ref("Name"), text: "Bo" }), "Not a code");
+    for (let round = 0; round < 2; round++)
+      assertHas(await call("click", { ref: ref("Send") }), /! e\d+ textbox "Code" is invalid: Not a code/);
+  });
+
+  it("tells of formatting that leaves an editor's text as it was", async () => {
+    const { ref, page } = await open(`<div id=e contenteditable aria-label=Note>Some words</div>
+      <button onclick="getSelection().selectAllChildren(e); document.execCommand('bold')">Bold</button>`);
+    await call("click", { ref: ref("Note") });
+    await page.evaluate(`document.querySelector("button").onmousedown = (event) => event.preventDefault(), 0`);
+    assertHas(await call("click", { ref: ref("Bold") }), "changed its formatting");
+    assert.equal(await page.evaluate("e.innerHTML"), "<b>Some words</b>");
+  });
+
+  it("closes a popover by Escape, by a click elsewhere and by its button, but not by a click in it", async () => {
+    const { ref, page } = await open(
+      `<button popovertarget=p>Menu</button><button>Elsewhere</button><p id=p popover>Inside</p>`,
+    );
+    const isOpen = () => page.evaluate(`p.matches(":popover-open")`);
+    for (const [tool, args] of [
+      ["press_key", { key: "Escape" }],
+      ["click", { ref: ref("Elsewhere") }],
+      ["click", { ref: ref("Menu") }],
+    ] as const) {
+      await call("click", { ref: ref("Menu") });
+      await call("click", { selector: "#p" });
+      assert.equal(await isOpen(), true);
+      await call(tool, args);
+      assert.equal(await isOpen(), false);
+    }
+  });
+
+  it("follows a target's name to a frame, to a new tab, and to a tab that is open already", async () => {
+    const [first, second] = [stage.site.page("<h1>First</h1>"), stage.site.page("<h1>Second</h1>")];
+    for (const src of ["about:blank", stage.site.url("/api", "localhost")]) {
+      const reply = await clickOn(`open("${first.url}", "side")`, `<iframe name=side src="${src}"></iframe>`);
+      assertHas(reply, "# First");
+      assertLacks(reply, "opened tab");
+    }
+    const { ref } = await open(`<base target=help><a href="${first.url}">One</a> <a href="${second.url}">Two</a>`);
+    assertHas(await call("click", { ref: ref("One") }), "opened tab", first.url);
+    const tabId = Number(/tab (\d+)/.exec(await call("click", { ref: ref("Two") }))![1]);
+    assertHas(await call("wait", { tabId, text: "Second" }), "Second");
   });
 
   it("adds a new tab to the group, and stays on the old one", async () => {
@@ -289,6 +345,19 @@ export function tellingSuite(stage: Stage): void {
       assertHas(await call("click", { ref: ref("Prompt") }), "was accepted");
       await call("click", { ref: ref("Confirm") });
       assert.deepEqual(await seen(), [false, "Bo", false]);
+    });
+  }
+
+  // Without the debugger, Chromium lets a page's first scripts run before any of ours.
+  if (stage.browser === "firefox") {
+    it("is not halted by a dialog or by printing during a load, in the page or in its frame", async () => {
+      const url = stage.site.page(`<script>alert("Welcome"); print()</script><h1>Receipt</h1>`).url;
+      const told = ["# Receipt", 'said "Welcome"', "asks to be printed"];
+      assertHas(await call("navigate", { url }), ...told);
+      assertHas(await clickOn(`location = "${url}"`), ...told);
+      const { view } = await open(`<iframe src="${url}"></iframe>`);
+      assertHas(view, "# Receipt");
+      await eventually("it is told", async () => (await call("snapshot")).includes('said "Welcome"'));
     });
   }
 
