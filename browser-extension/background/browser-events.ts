@@ -16,6 +16,9 @@ import { titles } from "./titles";
 /** The errors, in Chromium and Firefox, of a navigation that ends without a page. */
 const ABANDONED = /ERR_ABORTED|2147500036|2152398850|2153578528|NS_BINDING_ABORTED|NS_ERROR_ABORT/;
 
+/** Those of a page that has come in part, and stays in its tab. */
+const CUT_SHORT = /CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED_ENCODING|2152398924/;
+
 const FIREFOX_ERRORS: Record<string, string> = {
   2152398861: "NS_ERROR_CONNECTION_REFUSED",
   2152398862: "NS_ERROR_NET_TIMEOUT",
@@ -69,6 +72,11 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
       const error = "error" in details ? String(details.error) : "";
       const journeys = groups.tab(details.tabId)?.journeys;
       if (ABANDONED.test(error)) return journeys?.noteAbandoned(details.frameId, details.url);
+      if (CUT_SHORT.test(error) && journeys?.of(details.frameId).pending === undefined) {
+        if (details.frameId === TOP)
+          groups.tab(details.tabId)?.news.push("The server broke off before the page's end.");
+        return;
+      }
       // In Chromium an error page has no commit of its own.
       if (details.frameId === TOP) inquiries.open.get(details.tabId)?.end("navigated");
       journeys?.noteFailure(details.frameId, details.url, FIREFOX_ERRORS[error.replace(/\D/g, "")] ?? error);

@@ -6,7 +6,6 @@ import { unlessAborted } from "../../src/protocol/timing";
 import { joinLines, quote } from "../../src/protocol/wording";
 import { consent, shownUrl } from "./consent";
 import { TOP } from "./journeys";
-import { stopAnswering } from "./dialogs";
 import { groups, pausedFailure } from "./groups";
 import { inquiries } from "./human/inquiries";
 import { recorder } from "./human/recorder";
@@ -131,7 +130,7 @@ export class Call {
       record(reply.text);
       return {
         ...reply,
-        text: joinLines(reply.text, ...tab.news.splice(0)),
+        text: joinLines(reply.text, ...tab.answering.tell([]), ...tab.news.splice(0)),
         place: { ...placeNow(), title: reply.title },
       };
     } catch (error) {
@@ -141,7 +140,7 @@ export class Call {
     } finally {
       if (task.signal.aborted) for (const frame of tab.frames.live) frame.abort();
       stopper.abort(new Failure("cancelled", "the command has ended"));
-      stopAnswering(tab);
+      tab.answering.stop();
       if (tab.isFollowed) tab.drivenUntil = Date.now() + AFTERGLOW_MS;
     }
   }

@@ -17,9 +17,7 @@ function isPage({ statusCode, responseHeaders }: browser.WebRequest.OnHeadersRec
 async function prepare(tab: Tab, frameId: number): Promise<void> {
   if (!(await tab.frames.nextMainWorld(frameId)) || !tab.isRunningCommand) return;
   const frame = await tab.frames.get(frameId);
-  if (!tab.isRunningCommand || !consent.allows(tab.group, frame.origin)) return;
-  tab.answering.push(frame);
-  await frame.call("answerDialogs", { armed: tab.armedAnswer });
+  if (tab.isRunningCommand && consent.allows(tab.group, frame.origin)) await tab.answering.startIn(frame);
 }
 
 function holdBody(response: browser.WebRequest.OnHeadersReceivedDetailsType): undefined {

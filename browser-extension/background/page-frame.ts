@@ -1,7 +1,7 @@
 import browser from "webextension-polyfill";
 import { Failure } from "../../src/protocol/failure";
 import { Bundler } from "../shared/bundler";
-import type { LogBatch } from "../shared/main-world";
+import type { DialogRecord, LogBatch } from "../shared/main-world";
 import { type FromPage, type PageApi, type PageMethod, PORT_NAME, type ToPage } from "../shared/page-api";
 
 export type Answer<M extends PageMethod> = Promise<Awaited<ReturnType<PageApi[M]>>>;
@@ -18,6 +18,7 @@ export interface Ledger {
   nextRef(): number;
   noteAnswer(nextRef: number, secrets: string[]): void;
   noteLogs?(batch: LogBatch, origin: string): void;
+  noteDialog?(dialog: DialogRecord, origin: string): void;
 }
 
 const START_MS = 120_000;
@@ -95,6 +96,7 @@ export class PageFrame {
       this.introduced.resolve();
     } else if (message.type === "arrived") this.arrivals++;
     else if (message.type === "logs") this.ledger.noteLogs?.(message.batch, this.origin);
+    else if (message.type === "dialog") this.ledger.noteDialog?.(message.dialog, this.origin);
     else if (message.type === "pause") setTimeout(() => this.out.send({ type: "woken", id: message.id }), message.ms);
     else {
       this.ledger.noteAnswer(message.nextRef, message.secrets);

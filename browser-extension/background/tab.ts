@@ -3,7 +3,7 @@ import { Failure, messageOf } from "../../src/protocol/failure";
 import { within } from "../../src/protocol/timing";
 import { quote } from "../../src/protocol/wording";
 import type { Point } from "../shared/input";
-import type { DialogAnswer } from "../shared/main-world";
+import { Answering } from "./answering";
 import type { Cursor } from "./commands/pager";
 import { ASK_MS, consent, shownUrl } from "./consent";
 import { CdpDriver } from "./drivers/cdp";
@@ -48,8 +48,7 @@ export class Tab {
   readonly frames: Frames;
   driver: Driver;
   dialog: Dialog | undefined;
-  /** For the content driver, which cannot hold a dialog open. */
-  armedAnswer: DialogAnswer | undefined;
+  readonly answering = new Answering();
   isCrashed = false;
   mayShowCursor = false;
   /** Its own agent is closing it, so the group may move on to another tab. */
@@ -64,8 +63,6 @@ export class Tab {
   );
   /** The frames that are watching for an action's effects. They go on doing so while a dialog is open. */
   watching: PageFrame[] = [];
-  /** The frames that have arrived during this command, and answer their own dialogs until it ends. */
-  readonly answering: PageFrame[] = [];
   /** How the latest screenshot's pixels map onto the page. Without an origin it showed the viewport. */
   lastImage: { scale: number; origin?: Point; arrivals: number } | undefined;
   readonly cursors = new Map<string, Cursor>();
@@ -93,6 +90,9 @@ export class Tab {
     this.frames = new Frames(id, {
       nextRef: () => this.group.nextRef,
       noteLogs: (batch, origin) => this.console.add(batch, origin, this.maps),
+      noteDialog: (dialog, origin) => {
+        if (!consent.applies || consent.allows(this.group, origin)) this.answering.note(dialog);
+      },
       noteAnswer: (nextRef, secrets) => {
         this.group.nextRef = Math.max(this.group.nextRef, nextRef);
         for (const secret of secrets) this.noteSecret(secret);

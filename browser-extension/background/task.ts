@@ -33,7 +33,7 @@ export class Task {
   }
 
   get dialogPolicy(): DialogPolicy | undefined {
-    return this.tab.driver.kind === "content" ? { armed: this.tab.armedAnswer } : undefined;
+    return this.tab.driver.kind === "content" ? { armed: this.tab.answering.armed } : undefined;
   }
 
   guard<T>(work: Promise<T>): Promise<T> {

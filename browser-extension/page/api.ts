@@ -4,6 +4,7 @@ import { awaitChange, holds } from "./act/conditions";
 import { hideCursor, showCursor } from "./act/cursor";
 import { fieldState, focus, leaveField, nextBox, prepareTyping, setValue } from "./act/fields";
 import { dropFiles, fileInput, giveFiles } from "./act/files";
+import { moveFocus } from "./act/focus";
 import { guard, receipt } from "./act/guard";
 import { awaitLoad, awaitParsed, begin, end, follow, report } from "./act/lifecycle";
 import { findOption, findRadio, selectNative } from "./act/options";
@@ -58,6 +59,7 @@ export const api: PageApi = {
   nextBox,
   fieldState,
   leaveField,
+  dropFocus: () => moveFocus(undefined),
   setValue,
   selectNative,
   findOption,

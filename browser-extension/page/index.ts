@@ -7,7 +7,7 @@ import { subject } from "./act/subject";
 import { api } from "./api";
 import { ask } from "./bridge";
 import { hearGreetings } from "./frames";
-import { forwardLogs } from "./logs";
+import { forwardDialogs, forwardLogs } from "./logs";
 import { counter } from "./refs";
 import { noteCookies, takeSecretValues, watchPasswordFields } from "./secrets";
 import { borrowTimer } from "./time";
@@ -32,6 +32,7 @@ function serve(port: chrome.runtime.Port): void {
   out.send({ type: "hello", origin: origins.find((origin) => origin.startsWith("http")) ?? "null" });
   forwardLogs((batch) => out.send({ type: "logs", batch }), closing.signal);
   installGuard(() => out.send({ type: "arrived" }));
+  forwardDialogs((dialog) => out.send({ type: "dialog", dialog }), closing.signal);
 
   async function answer({ id, method, args, nextRef, expiresAt }: Extract<ToPage, { type: "call" }>): Promise<void> {
     // The background has given up on this call, and may have lent its ref numbers to another frame.

@@ -69,6 +69,8 @@ export function existingRef(element: Element): string | undefined {
 /** The element's ref. A node that has been reused for another row gets a new one. */
 export function refOf({ element, role, name }: Mention): string {
   const known = byElement.get(element);
+  // Its replacement is found by the place that it had.
+  if (known && !element.isConnected) return known.ref;
   const href = targetOf(element);
   const place = href === undefined ? placeOf(element) : undefined;
   const isSameRow = place !== undefined && place.row.join() === known?.place?.row.join();

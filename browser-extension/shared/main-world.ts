@@ -14,6 +14,8 @@ export const MARK = "tabwire:mark";
 /** Dispatched at a drop zone, with the files. It is cancelled if the zone took them. */
 export const DROP = "tabwire:drop";
 
+/** A dialog has been answered by the policy. The event carries its record. */
+export const DIALOG = "tabwire:dialog";
 /** The console has a message, and had none. */
 export const LOGGED = "tabwire:logged";
 /** Dispatched at the element that the next script or question is about. */
@@ -90,7 +92,6 @@ export interface Coordinates {
 
 export interface Aftermath {
   problems: Problem[];
-  dialogs: DialogRecord[];
   blockedPopups: string[];
   openedChooser: boolean;
   askedToPrint: boolean;

@@ -4,7 +4,7 @@ import type { Trace } from "../../src/protocol/records";
 import type { Vital } from "./audit";
 import type { Box, Point, PointerStep } from "./input";
 import type { Keystroke } from "./keys";
-import type { Aftermath, DialogPolicy, LogBatch, Origin, ScriptEnding } from "./main-world";
+import type { Aftermath, DialogPolicy, DialogRecord, LogBatch, Origin, ScriptEnding } from "./main-world";
 
 /** The contract between the background and the page engine, which runs once in each frame of a controlled tab. */
 
@@ -193,6 +193,8 @@ export interface PageApi {
   /** Of the subject, or of a field that was filled earlier in this action. */
   fieldState(ref?: string): Promise<FieldState>;
   leaveField(): void;
+  /** Takes the focus from whatever has it, which commits a field that has been edited. */
+  dropFocus(): void;
   /** Returns the value as the field writes it. */
   setValue(value: string): string;
   selectNative(wanted: string[]): string[];
@@ -215,7 +217,7 @@ export interface PageApi {
   report(budget: number): Report;
   /** Follows the work that starts from now on, without a reading of the page to compare with. */
   follow(dialogs: DialogPolicy | undefined): void;
-  /** Has the dialogs of a page that is loading answered, until `endLoad`. */
+  /** Has dialogs answered though no action is under way, until `endLoad`. */
   answerDialogs(dialogs: DialogPolicy): void;
   awaitParsed(ms: number): Promise<boolean>;
   awaitLoad(dialogs: DialogPolicy | undefined, capMs: number): Promise<Settled>;
@@ -254,4 +256,5 @@ export type FromPage =
   | { type: "logs"; batch: LogBatch }
   | { type: "pause"; id: number; ms: number }
   /** Sent at once, because a page that navigates may be gone before it can be asked. */
-  | { type: "arrived" };
+  | { type: "arrived" }
+  | { type: "dialog"; dialog: DialogRecord };

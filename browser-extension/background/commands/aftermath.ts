@@ -5,7 +5,6 @@ import { clip, quote } from "../../../src/protocol/wording";
 import type { Aftermath, Problem } from "../../shared/main-world";
 import { maskFields, maskUrls } from "../../../src/protocol/secrets";
 import { consent, shownUrl } from "../consent";
-import { describeAnswered } from "../dialogs";
 import { describeDownload, findDownload } from "../downloads";
 import { TOP } from "../journeys";
 import { groups } from "../groups";
@@ -105,11 +104,7 @@ export async function sideEffects(
   since: number,
 ): Promise<string[]> {
   const { tab } = task;
-  const dialogs = aftermaths.flatMap((each) => each.dialogs).slice(0, 3);
-  for (const { accepted } of dialogs)
-    task.gestures.push({ do: "dialog", accept: accepted, text: tab.armedAnswer?.promptText });
-  if (dialogs.length > 0) tab.armedAnswer = undefined;
-  const notes: (string | undefined)[] = dialogs.map(describeAnswered);
+  const notes: (string | undefined)[] = tab.answering.tell(task.gestures);
   if (aftermaths.some(({ openedChooser }) => openedChooser)) notes.push("it asks for a file: use browser_upload on it");
   if (aftermaths.some(({ askedToPrint }) => askedToPrint))
     notes.push("it asks to be printed, which only the user can do; the print dialog was kept closed");

@@ -6,7 +6,7 @@ import type { Task } from "../task";
 import { act, type Action } from "./action";
 import { find, type Found, requireTarget } from "./find";
 import { type Aimed, aimAt, press } from "./pointer";
-import { discrepancy, sendChord, typeInto } from "./typing";
+import { discrepancy, pressEnterIn, sendChord, typeInto } from "./typing";
 
 function asBoolean(value: FieldValue): boolean | undefined {
   const word = String(value).trim().toLowerCase();
@@ -148,23 +148,28 @@ async function setField(action: Action, found: Found, aimed: Aimed, value: Field
   return { said: `filled ${aimed.name}`, recheck, isTyped: true };
 }
 
+/** What a field's failure may owe to the field before it, whose change has yet to take effect. */
+const MAY_DEPEND = /^(?:no_option|not_found|hidden|disabled|not_focused)$/;
+
 async function fillField(
   action: Action,
   field: Params<"fill">["fields"][number],
   place: string,
+  previous: Found | undefined,
 ): Promise<Setting & Found> {
-  const attempt = async (found: Found): Promise<Setting & Found> => {
-    const aimed = await aimAt(action.task, found, "field");
+  const { task } = action;
+  const attempt = async (): Promise<Setting & Found> => {
+    const found = await find(task, field);
+    const aimed = await aimAt(task, found, "field");
     action.sending = `was setting ${aimed.name}, ${place}`;
     return { ...(await setField(action, found, aimed, field.value)), frame: found.frame, locator: { ref: aimed.ref } };
   };
   try {
-    const found = await find(action.task, field);
-    return await attempt(found).catch(async (error: unknown) => {
-      // An earlier field may still be fetching this one's options.
-      if (Failure.from(error).code !== "no_option" || action.done.length === 0) throw error;
-      await action.settle(found.frame);
-      return attempt(found);
+    return await attempt().catch(async (error: unknown) => {
+      if (!previous || !MAY_DEPEND.test(Failure.from(error).code)) throw error;
+      await task.ask(previous.frame, "dropFocus");
+      await action.settle(previous.frame);
+      return attempt();
     });
   } catch (error) {
     const { code, message } = Failure.from(error);
@@ -177,7 +182,7 @@ export function fill(task: Task, { fields, submit, waitFor }: Params<"fill">): P
   return act(task, waitFor, async (action) => {
     const settings: (Setting & Found)[] = [];
     for (const [index, field] of fields.entries()) {
-      const setting = await fillField(action, field, `field ${index + 1} of ${fields.length}`);
+      const setting = await fillField(action, field, `field ${index + 1} of ${fields.length}`, settings.at(-1));
       settings.push(setting);
       action.done.push(setting.said);
       action.sending = undefined;
@@ -202,10 +207,7 @@ export function fill(task: Task, { fields, submit, waitFor }: Params<"fill">): P
         "invalid_input",
         "submit presses Enter in a text field, and none was filled; click the form's button",
       );
-    await aimAt(task, last, "field");
-    await task.ask(last.frame, "focus");
-    action.sending = "pressed Enter";
-    await sendChord(action, last.frame, "Enter");
+    await pressEnterIn(action, last);
     action.done.push("pressed Enter");
   });
 }

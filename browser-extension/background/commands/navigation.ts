@@ -155,7 +155,7 @@ export function handleDialog(
   const { dialog } = tab;
   const verb = accept ? "accepted" : "dismissed";
   if (!dialog && tab.driver.kind === "content") {
-    tab.armedAnswer = { accept, promptText };
+    tab.answering.armed = { accept, promptText };
     return `no dialog is open; the next one in this tab will be ${verb}, so repeat the action that opens it`;
   }
   if (!dialog) throw new Failure("no_dialog", "no dialog is open; an action's reply says when one is");
@@ -169,7 +169,12 @@ export function handleDialog(
     // No action was watching, so there is nothing to compare with.
     if (dialog.type === "beforeunload" && accept) return travel(task, `${done}; now at `, waitFor, answer);
     return answer()
-      .then(async () => joinLines(done, await describeArrival(task, "now at ", Date.now(), waitFor)))
+      .then(async () =>
+        joinLines(
+          done,
+          await describeArrival(task, dialog.type === "beforeunload" ? "still at " : "now at ", Date.now(), waitFor),
+        ),
+      )
       .catch((error: unknown) => {
         if (!tab.dialog) throw error;
         return joinLines(done, Failure.from(error).message);

@@ -20,6 +20,24 @@ export async function sendChord({ task }: Action, frame: PageFrame, chord: strin
   await new Typist(task, frame, "any-keys").press(chord);
 }
 
+function pressEnter(action: Action, frame: PageFrame): Promise<void> {
+  action.sending = "pressed Enter";
+  return sendChord(action, frame, "Enter");
+}
+
+/** The page may have replaced the field since it was typed into, or moved the focus to a button. */
+export async function pressEnterIn(action: Action, field: Found): Promise<void> {
+  try {
+    await aimAt(action.task, field, "field");
+    await action.task.ask(field.frame, "focus");
+  } catch (error) {
+    if (error instanceof PageGone) throw error;
+    const { code, message } = Failure.from(error);
+    throw new Failure(code, `Enter was not pressed: ${message.replace(/\. Nothing was \w+/, "")}`);
+  }
+  await pressEnter(action, field.frame);
+}
+
 function essence(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
@@ -120,8 +138,8 @@ export function type(task: Task, params: Params<"type">): Promise<string> {
         "not_applied",
         `${aimed.name} does not hold the text, so Enter was not pressed; use browser_press_key if you still want it`,
       );
-    action.sending = "pressed Enter";
-    await sendChord(action, found.frame, "Enter");
+    if (aimed.kind === "other" || aimed.kind === "choice") await pressEnter(action, found.frame);
+    else await pressEnterIn(action, { frame: found.frame, locator: { ref: aimed.ref } });
     action.done[0] += ", then pressed Enter";
   });
 }

@@ -16,6 +16,7 @@ const SHORT_STRETCH = 12;
 interface Keyed {
   key: string;
   line: Line;
+  context?: string;
 }
 
 /** Like controls repeat in every row, so each is keyed with the text before it. */
@@ -23,8 +24,21 @@ function keyed(lines: Line[]): Keyed[] {
   let context = "";
   return lines.map((line) => {
     if (line.kind !== "control") context = line.text;
-    return { line, key: line.kind === "control" ? `${context}\n${line.text}` : line.text };
+    return { line, context, key: line.kind === "control" ? `${context}\n${line.text}\n` : line.text };
   });
+}
+
+/** Like controls can also stand side by side. One that is in both readings, in the same row, matches only itself. */
+function keyedPair(before: Line[], after: Line[]): [Keyed[], Keyed[]] {
+  const [old, now] = [keyed(before), keyed(after)];
+  const controls = new Map(old.filter(({ line }) => line.kind === "control").map((each) => [each.line.anchor, each]));
+  for (const [index, each] of now.entries()) {
+    const former = each.line.kind === "control" ? controls.get(each.line.anchor) : undefined;
+    if (!former || former.context !== each.context) continue;
+    former.key += index;
+    each.key += index;
+  }
+  return [old, now];
 }
 
 function unordered(before: Keyed[], after: Keyed[]): Change[] {
@@ -83,7 +97,7 @@ function describeMoves(moves: [old: Line, now: Line][], before: Line[], after: L
 
 /** What differs between two readings. A line that left and came back from the same element has changed (`~`). */
 export function changesBetween(before: Line[], after: Line[]): Change[] {
-  const changes = aligned(keyed(before), keyed(after)).filter(({ line }) => line.kind !== "close");
+  const changes = aligned(...keyedPair(before, after)).filter(({ line }) => line.kind !== "close");
   const dropped = new Set<Change>();
   const same: [Change, Change][] = [];
   for (const [old, now] of pairUp(changes, ({ anchor }) => anchor)) {

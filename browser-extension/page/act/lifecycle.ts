@@ -46,7 +46,6 @@ export function end(): Aftermath {
       text: render({ text: tidy(String(problem?.text)), mentions: [] }),
       stack: String(problem?.stack).slice(0, 4000),
     })),
-    dialogs: listOf(answer?.dialogs),
     blockedPopups: [...listOf(answer?.blockedPopups).map(String), ...takeBlockedLinks()].slice(0, 3),
     openedChooser: answer?.openedChooser === true,
     askedToPrint: answer?.askedToPrint === true,

@@ -8,16 +8,18 @@ const MOST_NOTED = 200;
 const MOST_TOLD = 3;
 /** Classes that follow the pointer or the focus, and so come with every action. */
 const FEEDBACK = /hover|focus|ripple|touched|dirty|pristine/i;
+const NOTED = /^(?:class|style|src|srcset|fill|stroke|d)$/;
 const FORMATTING = "b,strong,i,em,u,s,strike,del,sub,sup,code,mark,font,span[style]";
 
 /** Changes that a person would see but a snapshot does not show. They are told when there is nothing else to tell. */
 export class Looks {
-  private readonly before = new Map<Element, { class?: string; style?: string }>();
+  private readonly before = new Map<Element, Record<string, string>>();
   private reformatted: Element | undefined;
   private readonly scrolledTo = scrollY;
+  private readonly title = document.title;
 
   note(element: Element, attribute: string | null, oldValue: string | null): void {
-    if ((attribute !== "class" && attribute !== "style") || this.before.size >= MOST_NOTED) return;
+    if (!attribute || !NOTED.test(attribute) || this.before.size >= MOST_NOTED) return;
     this.before.set(element, { [attribute]: oldValue ?? "", ...this.before.get(element) });
   }
 
@@ -41,6 +43,7 @@ export class Looks {
     }
     if (this.reformatted)
       lines.push(`~ ${nameInFull(this.reformatted)} changed its formatting; browser_get_html shows it`);
+    if (document.title !== this.title) lines.push(`~ the page's title is now ${quote(document.title, 100)}`);
     if (acted && Math.abs(scrollY - this.scrolledTo) > 100)
       lines.push(`~ the page scrolled to y=${Math.round(scrollY)}`);
     if (acted?.localName === "canvas") lines.push("(What a canvas shows is not compared; take a browser_screenshot.)");
@@ -48,8 +51,8 @@ export class Looks {
   }
 
   private changeOf(element: Element): string | undefined {
-    const old = this.before.get(element);
-    const [had, has] = [old?.class ?? element.getAttribute("class"), element.getAttribute("class")].map((text) =>
+    const { class: oldClass, style: oldStyle, ...others } = this.before.get(element) ?? {};
+    const [had, has] = [oldClass ?? element.getAttribute("class"), element.getAttribute("class")].map((text) =>
       (text ?? "").split(/\s+/),
     );
     const only = (these: string[] = [], those: string[] = []): string =>
@@ -59,13 +62,15 @@ export class Looks {
         .trim();
     if (only(has, had)) return `gained the class ${quote(only(has, had), 60)}`;
     if (only(had, has)) return `lost the class ${quote(only(had, has), 60)}`;
+    const [drawn] = Object.entries(others).find(([name, old]) => (element.getAttribute(name) ?? "") !== old) ?? [];
+    if (drawn && element.matches("img,svg *")) return `changed its ${drawn}`;
     const style = element.getAttribute("style") ?? "";
     const fresh = style
       .split(";")
-      .filter((rule) => !old?.style?.includes(rule.trim()))
+      .filter((rule) => !oldStyle?.includes(rule.trim()))
       .join(";")
       .trim();
-    return old?.style === undefined || old.style === style
+    return oldStyle === undefined || oldStyle === style
       ? undefined
       : `changed its style${fresh && ` to ${quote(fresh, 80)}`}`;
   }

@@ -33,7 +33,6 @@ const api: MainWorld = {
   end() {
     const aftermath = {
       problems: problems.splice(0),
-      dialogs: prompts.dialogs.splice(0),
       blockedPopups: prompts.blockedPopups.splice(0),
       openedChooser: Boolean(prompts.chooser),
       askedToPrint: prompts.askedToPrint,

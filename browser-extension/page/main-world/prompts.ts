@@ -1,5 +1,5 @@
 import { transferOf } from "../../shared/files";
-import { type DialogPolicy, type DialogRecord, DROP } from "../../shared/main-world";
+import { DIALOG, type DialogPolicy, type DialogRecord, DROP } from "../../shared/main-world";
 import { namesNewTab } from "../../shared/targets";
 import { isActing } from "./causes";
 import { listen, patch } from "./patch";
@@ -7,7 +7,6 @@ import { listen, patch } from "./patch";
 /** Native windows that an action must not leave on the user's screen. */
 export const prompts = {
   policy: null as DialogPolicy | null,
-  dialogs: [] as DialogRecord[],
   chooser: undefined as HTMLInputElement | undefined,
   blockedPopups: [] as string[],
   askedToPrint: false,
@@ -20,7 +19,8 @@ function answerDialogs(): void {
       const { accept = false, promptText } = prompts.policy.armed ?? {};
       const [message = "", suggested = ""] = args.map(String);
       prompts.policy = {};
-      if (prompts.dialogs.length < 10) prompts.dialogs.push({ type, message, accepted: accept });
+      const dialog: DialogRecord = { type, message: message.slice(0, 1000), accepted: accept };
+      dispatchEvent(new CustomEvent(DIALOG, { detail: JSON.stringify(dialog) }));
       return { alert: undefined, confirm: accept, prompt: accept ? (promptText ?? suggested) : null }[type];
     });
   }

@@ -98,6 +98,17 @@ export function navigationSuite(stage: Stage): void {
     );
   });
 
+  it("reads as much of a page as the server sent before it broke off", async () => {
+    const url = stage.site.route("/half", async (_, response) => {
+      response.writeHead(200, { "content-type": "text/html; charset=utf-8", "content-length": 99_999 });
+      response.write(`<h1>The first half of the page</h1>${" ".repeat(2000)}`);
+      await sleep(700);
+      response.destroy();
+    });
+    assertHas((await call("navigate", { url })) + (await call("wait", { ms: 700 })), "# The first half", "broke off");
+    assertHas(await call("snapshot"), "# The first half");
+  });
+
   it("reads an address that gives JSON or XML", async () => {
     for (const [type, body] of [
       ["application/json", '{"name":"Zoë"}'],

@@ -244,6 +244,30 @@ export function tellingSuite(stage: Stage): void {
       assertHas(await call("click", { ref: ref("Send") }), /! e\d+ textbox "Code" is invalid: Not a code/);
   });
 
+  it("tells which of several like controls has changed", async () => {
+    const changes = (reply: string) => new Set(reply.match(/^[-+~] .*/gm));
+    const { ref } = await open(`${"<input type=radio name=r checked>".repeat(3)}
+      ${`<button onclick="this.remove()">Remove</button>`.repeat(3)}${`<button onclick="this.append('ed')">Add</button>`.repeat(3)}`);
+    for (const [label, expected] of [
+      ["radio", [`~ ${ref("radio")} radio checked`, `~ ${ref("radio", 2)} radio`]],
+      ["Remove", [`- ${ref("Remove")} button "Remove"`]],
+      ["Add", [`~ ${ref("Add")} button "Added"`]],
+    ] as const)
+      assert.deepEqual(changes(await call("click", { ref: ref(label) })), new Set(expected));
+  });
+
+  it("tells of a new picture and a new title", async () => {
+    const [red, blue] = ["red", "blue"].map((fill) =>
+      stage.site.file(
+        `/${fill}.svg`,
+        `<svg xmlns="http://www.w3.org/2000/svg"><circle r="9" fill="${fill}"/></svg>`,
+        "image/svg+xml",
+      ),
+    );
+    assertHas(await clickOn(`i.src = "${blue}"`, `<img id=i src="${red}" width=20 height=20>`), "changed its src");
+    assertHas(await clickOn(`document.title = "Saved"`), 'title is now "Saved"');
+  });
+
   it("tells of formatting that leaves an editor's text as it was", async () => {
     const { ref, page } = await open(`<div id=e contenteditable aria-label=Note>Some words</div>
       <button onclick="getSelection().selectAllChildren(e); document.execCommand('bold')">Bold</button>`);
@@ -346,6 +370,12 @@ export function tellingSuite(stage: Stage): void {
       await call("click", { ref: ref("Confirm") });
       assert.deepEqual(await seen(), [false, "Bo", false]);
     });
+
+    it("reports a dialog whose page leaves after it, and one that comes during a wait", async () => {
+      assertHas(await clickOn(`alert("Card declined"); location = "/api?body=Basket"`), "Basket", "Card declined");
+      await clickOn(`setTimeout(() => (alert("Late"), done()), 2500)`);
+      assertHas(await call("wait", { text: "Finished" }), "is visible", 'said "Late"');
+    });
   }
 
   // Without the debugger, Chromium lets a page's first scripts run before any of ours.
@@ -355,9 +385,7 @@ export function tellingSuite(stage: Stage): void {
       const told = ["# Receipt", 'said "Welcome"', "asks to be printed"];
       assertHas(await call("navigate", { url }), ...told);
       assertHas(await clickOn(`location = "${url}"`), ...told);
-      const { view } = await open(`<iframe src="${url}"></iframe>`);
-      assertHas(view, "# Receipt");
-      await eventually("it is told", async () => (await call("snapshot")).includes('said "Welcome"'));
+      assertHas((await open(`<iframe src="${url}"></iframe>`)).view, "# Receipt", 'said "Welcome"');
     });
   }
 

@@ -95,6 +95,35 @@ export function typingSuite(stage: Stage): void {
     assert.deepEqual(await page.evaluate("[a.value, b.value, c.value, other.value]"), ["", "s", "", ""]);
   });
 
+  it("presses Enter in the field, wherever the page has put the focus meanwhile", async () => {
+    const onInput = ["$id('c').focus()", "$id('w').innerHTML = `<input aria-label=Code value=${event.target.value}>`"];
+    for (const script of onInput) {
+      const { ref, seen } =
+        await open(`<form onsubmit="log('sent'); return false" oninput="if (event.target.value.length === 4) ${script}">
+        <span id=w><input aria-label=Code></span><button type=button id=c onclick="log('cancelled')">Cancel</button></form>`);
+      await call("type", { ref: ref("Code"), text: "1234", submit: true });
+      assert.deepEqual(await seen(), ["sent"]);
+    }
+  });
+
+  it("fills a field that the change of the one before it enables or replaces", async () => {
+    for (const [state, script] of [
+      ["disabled", "$id('b').disabled = false"],
+      ["", "$id('b').outerHTML = '<input id=b aria-label=City>'"],
+    ]) {
+      const { ref, page } = await open(
+        `<input aria-label=Postcode onchange="${script}"><input id=b aria-label=City ${state}>`,
+      );
+      await call("fill", {
+        fields: [
+          { ref: ref("Postcode"), value: "0150" },
+          { ref: ref("City"), value: "Oslo" },
+        ],
+      });
+      assert.equal(await page.evaluate("$id('b').value"), "Oslo");
+    }
+  });
+
   it("fills every kind of field, reports each, and submits", async () => {
     const { ref } =
       await open(`<form action="/api" method=post><input name=n aria-label=Name><textarea name=t aria-label=Text></textarea>
