@@ -6,7 +6,8 @@ import { fieldState, focus, leaveField, nextBox, prepareTyping, setValue } from 
 import { dropFiles, fileInput, giveFiles } from "./act/files";
 import { moveFocus } from "./act/focus";
 import { guard, receipt } from "./act/guard";
-import { awaitLoad, awaitParsed, begin, end, follow, report } from "./act/lifecycle";
+import { awaitLoad, begin, end, follow, report } from "./act/lifecycle";
+import { awaitParsed } from "./act/parsing";
 import { findOption, findRadio, selectNative } from "./act/options";
 import { scroll, scrollPosition } from "./act/scrolling";
 import { settle } from "./act/settle";

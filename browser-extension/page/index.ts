@@ -3,6 +3,7 @@ import { Bundler } from "../shared/bundler";
 import { type FromPage, PORT_NAME, type ToPage } from "../shared/page-api";
 import { guard, installGuard } from "./act/guard";
 import { end } from "./act/lifecycle";
+import { watchParsing } from "./act/parsing";
 import { subject } from "./act/subject";
 import { api } from "./api";
 import { ask } from "./bridge";
@@ -85,6 +86,7 @@ if (!("tabwireEngine" in globalThis)) {
   Object.assign(globalThis, { tabwireEngine: true });
   installGuard();
   hearGreetings();
+  watchParsing();
   watchPasswordFields();
   chrome.runtime.onConnect.addListener((port) => {
     if (port.name === PORT_NAME) serve(port);

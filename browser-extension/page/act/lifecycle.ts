@@ -1,4 +1,3 @@
-import { Changes } from "../../../src/protocol/timing";
 import { clip } from "../../../src/protocol/wording";
 import type { Aftermath, DialogPolicy } from "../../shared/main-world";
 import type { Report, Settled } from "../../shared/page-api";
@@ -11,10 +10,10 @@ import { shown } from "../read/page";
 import { withOwnRef } from "../read/profiles";
 import { costOf } from "../read/views";
 import { existingRef, nameInFull, render } from "../refs";
-import { nextTask } from "../time";
 import { type Change, changesBetween } from "./diff";
 import { guard } from "./guard";
 import { looksLikeOption } from "./options";
+import { awaitParsed } from "./parsing";
 import { settle } from "./settle";
 import { subject } from "./subject";
 import { takeBlockedLinks } from "./synthetic-pointer";
@@ -52,36 +51,8 @@ export function end(): Aftermath {
   };
 }
 
-function isStyled(): boolean {
-  const links = [...document.querySelectorAll<HTMLLinkElement>("link[rel=stylesheet][href]")];
-  return links.every((link) => link.sheet !== null || link.disabled || !matchMedia(link.media).matches);
-}
-
-function isParsed(): boolean {
-  const [entry] = performance.getEntriesByType("navigation");
-  // Deferred scripts and modules run after parsing ends and before DOMContentLoaded. Firefox rounds times at random, so
-  // one that has yet to come is not always 0. It does always equal the others that have yet to come.
-  const hasRunScripts =
-    entry instanceof PerformanceNavigationTiming && entry.domContentLoadedEventStart > entry.loadEventEnd;
-  return document.readyState === "complete" || (hasRunScripts && isStyled());
-}
-
 export function follow(dialogs: DialogPolicy | undefined): void {
   ask("begin", dialogs ?? null);
-}
-
-export async function awaitParsed(ms: number): Promise<boolean> {
-  const listening = new AbortController();
-  const progress = new Changes();
-  for (const type of ["DOMContentLoaded", "readystatechange", "load", "error"]) {
-    document.addEventListener(type, () => void nextTask().then(() => progress.notify()), {
-      signal: listening.signal,
-      capture: true,
-    });
-  }
-  await progress.until(isParsed, ms);
-  listening.abort();
-  return isParsed();
 }
 
 export async function awaitLoad(dialogs: DialogPolicy | undefined, capMs: number): Promise<Settled> {

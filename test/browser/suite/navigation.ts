@@ -140,6 +140,20 @@ export function navigationSuite(stage: Stage): void {
     });
   }
 
+  it("waits for the scripts of the page that follows an error page", async () => {
+    const script = stage.site.route("/late.js", async (_, response) => {
+      await sleep(400);
+      response.writeHead(200, { "content-type": "text/javascript" }).end("app.append('Rendered')");
+    });
+    for (const kind of ["", "defer"]) {
+      await refused("navigation_failed", "navigate", { url: `127.0.0.1:${await freePort()}` });
+      const { view } = await open(
+        `<p id=app>The shell of the application: </p><script ${kind} src="${script}"></script>`,
+      );
+      assertHas(view, "Rendered");
+    }
+  });
+
   it("goes to the fragment that the page is at already", async () => {
     const url = `${stage.site.page("<h1 id=top>Top</h1>").url}#top`;
     await call("navigate", { url });
