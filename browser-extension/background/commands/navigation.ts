@@ -129,22 +129,20 @@ export function traverse(params: Params<"back">, call: Call, step: -1 | 1): Prom
 }
 
 export function reload(params: Params<"reload">, call: Call): Promise<Reply> {
-  return call.onTab(
-    call.tabAt(params),
-    (task) =>
-      travel(task, "reloaded ", params.waitFor, async () => {
-        // The browser would ask the user whether to send it again, and its prompt takes the page's input.
-        if (task.tab.network.documentAt(task.tab.url)?.method === "POST") {
-          throw new Failure(
-            "navigation_failed",
-            "this page is the answer to a form, which a reload would send again. Nothing was done; browser_navigate to a page, or send the form anew",
-          );
-        }
-        task.gestures.push({ do: "reload" });
-        return browser.tabs.reload(task.tab.id);
-      }),
-    LEAVES,
-  );
+  const work = async (task: Task): Promise<string> => {
+    // The browser would ask the user whether to send it again, and its prompt takes the page's input.
+    if (task.tab.network.documentAt(task.tab.url)?.method === "POST") {
+      throw new Failure(
+        "navigation_failed",
+        "this page is the answer to a form, which a reload would send again. Nothing was done; browser_navigate to a page, or send the form anew",
+      );
+    }
+    return travel(task, "reloaded ", params.waitFor, () => {
+      task.gestures.push({ do: "reload" });
+      return browser.tabs.reload(task.tab.id);
+    });
+  };
+  return call.onTab(call.tabAt(params), work, LEAVES);
 }
 
 export function handleDialog(

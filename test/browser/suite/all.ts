@@ -2,6 +2,7 @@ import type { Stage } from "../../support/stage";
 import { landingSuite } from "./landing";
 import { librariesSuite } from "./libraries";
 import { navigationSuite } from "./navigation";
+import { outsideSuite } from "./outside";
 import { readingSuite } from "./reading";
 import { recordsSuite } from "./records";
 import { screenshotSuite } from "./screenshots";
@@ -21,5 +22,6 @@ export function actingSuites(stage: Stage): void {
   describe("landing", () => landingSuite(stage));
   describe("typing", () => typingSuite(stage));
   describe("telling", () => tellingSuite(stage));
+  describe("outside the page", () => outsideSuite(stage));
   describe("libraries", () => librariesSuite(stage));
 }
