@@ -1,42 +1,131 @@
+import { Failure } from "../../src/protocol/failure";
 import type { Gesture } from "../../src/protocol/records";
 import { quote } from "../../src/protocol/wording";
-import type { DialogAnswer, DialogRecord } from "../shared/main-world";
+import type { DialogAnswer } from "../shared/main-world";
+import type { DialogRecord, PromptPolicy } from "../shared/page-api";
+import { attention } from "./attention";
+import { consent } from "./consent";
+import type { Dialog } from "./drivers/driver";
 import type { PageFrame } from "./page-frame";
+import { settings } from "./settings";
+import type { Tab } from "./tab";
 
 const MOST_TOLD = 3;
 
-function describe({ type, message, accepted }: DialogRecord): string {
-  const what = `${/^(?:confirm|prompt)$/.test(type) ? `a ${type}` : "an alert"} dialog said ${quote(message, 500)}`;
-  if (type === "alert" || accepted) return `${what}, and was ${accepted ? "accepted" : "closed"}`;
-  return `${what}, and was dismissed because this tab cannot hold one open. To accept it, call browser_handle_dialog and then repeat the action`;
+export const UNSHOWN_MESSAGE = "(from a site that is not allowed)";
+
+interface Answered extends DialogRecord {
+  promptText: string | undefined;
+  /** The command that tells of it did not cause it. */
+  isEarlier: boolean;
 }
 
-/** The content driver cannot hold a dialog open, so during a command a tab's pages answer their own. */
+function nameOf(type: string): string {
+  return `${type === "alert" ? "an" : "a"} ${type} dialog`;
+}
+
+export function dialogOpen({ type, message }: Pick<Dialog, "type" | "message">, isHeld = true): Failure {
+  const how = isHeld
+    ? "answer it with browser_handle_dialog"
+    : "only the user can answer this one. Ask them to, or browser_reload the page";
+  return new Failure("dialog_open", `${nameOf(type)} is open: ${quote(message, 500)}; ${how}`);
+}
+
+function describe({ type, message, outcome, isEarlier }: Answered): string {
+  const when = isEarlier ? "before this call, " : "";
+  if (type === "print")
+    return `${when}the page asked to be printed, which only the user can do; the print dialog was kept closed`;
+  const what = `${when}${nameOf(type)} said ${quote(message, 500)}, and was`;
+  if (outcome === "accepted") return `${what} accepted`;
+  if (type === "alert") return `${what} closed`;
+  return `${what} dismissed because this tab cannot hold one open. To accept it, call browser_handle_dialog and then repeat the action`;
+}
+
+/**
+ * A dialog halts its page, and without the debugger nothing can close it. So a tab's pages answer their own, and
+ * leave them to the user only while the user is at the tab and the agent is not acting on it.
+ */
 export class Answering {
-  /** The answer to the next dialog. */
-  armed: DialogAnswer | undefined;
-  private readonly frames: PageFrame[] = [];
-  private readonly answered: DialogRecord[] = [];
+  private armed: DialogAnswer | undefined;
+  private isDriving = false;
+  private shown: { frame: PageFrame; dialog: DialogRecord } | undefined;
+  private readonly answered: Answered[] = [];
+  private readonly sent = new WeakMap<PageFrame, { policy: string; taken: Promise<unknown> }>();
 
-  /** For a frame in which no action is watching, until `stop`. */
-  startIn(frame: PageFrame): Promise<void> {
-    this.frames.push(frame);
-    return frame.call("answerDialogs", { armed: this.armed });
+  constructor(private readonly tab: Tab) {}
+
+  /** The error for a dialog that has been left to the user. */
+  get obstacle(): Failure | undefined {
+    return this.shown?.frame.isOpen ? dialogOpen(this.shown.dialog, false) : undefined;
   }
 
-  stop(): void {
-    for (const frame of this.frames.splice(0)) frame.tell("endLoad");
+  /** Sets the answer to the next dialog. */
+  arm(answer: DialogAnswer | undefined): void {
+    this.armed = answer;
+    this.update();
   }
 
-  note(dialog: DialogRecord): void {
-    if (this.answered.length < MOST_TOLD) this.answered.push(dialog);
+  /** The agent acts on the page, or takes the tab to another, until its command ends. */
+  startDriving(): void {
+    this.isDriving = true;
+    this.update();
+  }
+
+  endCommand(): void {
+    this.isDriving = false;
+    this.update();
+    // An error tells of no dialog.
+    for (const dialog of this.answered) dialog.isEarlier = true;
+  }
+
+  update(): void {
+    for (const frame of this.tab.frames.live) void this.updateIn(frame);
+  }
+
+  /** Resolves once the frame goes by the present policy. */
+  updateIn(frame: PageFrame): Promise<unknown> {
+    const next = this.mayUse(frame) ? this.policy : undefined;
+    const policy = JSON.stringify(next ?? null);
+    const last = this.sent.get(frame);
+    if (last?.policy === policy) return last.taken;
+    const taken = frame.call("handlePrompts", next).catch(() => {});
+    this.sent.set(frame, { policy, taken });
+    return taken;
+  }
+
+  note(dialog: DialogRecord, frame: PageFrame): void {
+    const { tab, armed } = this;
+    if (dialog.outcome === "closed") {
+      if (this.shown?.frame === frame) this.shown = undefined;
+    } else if (dialog.outcome === "shown") {
+      if (tab.driver.kind === "cdp" && dialog.type !== "print") return;
+      this.shown = { frame, dialog: this.mayUse(frame) ? dialog : { ...dialog, message: UNSHOWN_MESSAGE } };
+      tab.interrupt(dialogOpen(this.shown.dialog, false));
+    } else if (this.mayUse(frame)) {
+      const isEarlier = !tab.isRunningCommand;
+      if (this.answered.filter((each) => each.isEarlier === isEarlier).length < MOST_TOLD)
+        this.answered.push({ ...dialog, promptText: armed?.promptText, isEarlier });
+      if (armed && dialog.type !== "print") this.arm(undefined);
+    }
   }
 
   /** Tells of the dialogs that no reply has mentioned yet, and adds their answers to `gestures`. */
   tell(gestures: Gesture[]): string[] {
     const dialogs = this.answered.splice(0);
-    for (const { accepted } of dialogs) gestures.push({ do: "dialog", accept: accepted, text: this.armed?.promptText });
-    if (dialogs.length > 0) this.armed = undefined;
-    return dialogs.map(describe);
+    for (const { type, outcome, promptText, isEarlier } of dialogs)
+      if (type !== "print" && !isEarlier)
+        gestures.push({ do: "dialog", accept: outcome === "accepted", text: promptText });
+    return [...new Set(dialogs.map(describe))];
+  }
+
+  private get policy(): PromptPolicy | undefined {
+    const { tab, isDriving, armed } = this;
+    const isAttended = !settings.pairing?.headless && attention.isInUse(tab.id);
+    if (!tab.isFollowed || (isAttended && !isDriving)) return undefined;
+    return tab.driver.kind === "cdp" ? { mode: "debugged" } : { mode: isDriving ? "driven" : "idle", armed };
+  }
+
+  private mayUse({ origin }: PageFrame): boolean {
+    return !consent.applies || consent.allows(this.tab.group, origin);
   }
 }

@@ -41,6 +41,11 @@ class Attention {
     return [...this.activeTabs.values()].some(([active]) => active === tabId);
   }
 
+  /** In front, in the window that has the focus. */
+  isInUse(tabId: number): boolean {
+    return this.activeTabs.get(this.windows[0]?.id ?? NO_WINDOW)?.[0] === tabId;
+  }
+
   /** Undoes what the browser did to show a tab that a page opened after `since`. */
   async giveBack(popupId: number, since: number): Promise<void> {
     const { active, windowId = NO_WINDOW } = await browser.tabs.get(popupId);

@@ -115,5 +115,11 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
   tabs.onReplaced.addListener(later((newId, oldId) => groups.replace(oldId, newId)));
   tabs.onActivated.addListener(later(({ windowId, tabId }) => attention.noteActivated(windowId, tabId)));
   windows.onFocusChanged.addListener(later((windowId) => attention.noteFocused(windowId)));
+  for (const event of [tabs.onActivated, windows.onFocusChanged])
+    event.addListener(
+      later(() =>
+        groups.ownership.groups.forEach(({ tabIds }) => tabIds.forEach((id) => groups.tab(id)?.answering.update())),
+      ),
+    );
   windows.onRemoved.addListener(later((windowId) => attention.noteWindowClosed(windowId)));
 }

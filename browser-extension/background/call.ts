@@ -4,6 +4,7 @@ import { Failure } from "../../src/protocol/failure";
 import type { Agent, FrameOf, Place, Reply } from "../../src/protocol/frames";
 import { unlessAborted } from "../../src/protocol/timing";
 import { joinLines, quote } from "../../src/protocol/wording";
+import { dialogOpen } from "./answering";
 import { consent, shownUrl } from "./consent";
 import { TOP } from "./journeys";
 import { groups, pausedFailure } from "./groups";
@@ -12,7 +13,7 @@ import { recorder } from "./human/recorder";
 import type { Group } from "./ownership";
 import { PageGone } from "./page-frame";
 import { allowsDebug } from "./settings";
-import { AFTERGLOW_MS, crashed, dialogOpen, type Tab } from "./tab";
+import { AFTERGLOW_MS, crashed, type Tab } from "./tab";
 import { Task } from "./task";
 import { unhide } from "./windows";
 
@@ -109,6 +110,8 @@ export class Call {
     await this.awaitTurn(tab);
     if (needs.leavesPage) inquiries.refuseLeaving(tab.id);
     if (tab.dialog && !needs.answersDialog) throw dialogOpen(tab.dialog);
+    const { obstacle } = tab.answering;
+    if (obstacle && (needs.answersDialog || !needs.leavesPage)) throw obstacle;
 
     const stopper = new AbortController();
     const task = new Task(this, tab, AbortSignal.any([this.signal, stopper.signal]));
@@ -140,7 +143,7 @@ export class Call {
     } finally {
       if (task.signal.aborted) for (const frame of tab.frames.live) frame.abort();
       stopper.abort(new Failure("cancelled", "the command has ended"));
-      tab.answering.stop();
+      tab.answering.endCommand();
       if (tab.isFollowed) tab.drivenUntil = Date.now() + AFTERGLOW_MS;
     }
   }
@@ -189,4 +192,5 @@ async function prepare(task: Task, { leavesPage }: Needs, keepsDetails: boolean)
   if (!leavesPage) await task.checkSite();
   // There is no page to attach to until it has been loaded again.
   if (!tab.isCrashed) await Promise.all([tab.attach(keepsDetails), unhide(tab.id, tab.group)]);
+  tab.answering.update();
 }

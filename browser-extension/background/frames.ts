@@ -55,6 +55,7 @@ export class Frames {
         throw new PageGone();
       }
       this.connected.set(frameId, frame);
+      this.ledger.noteConnected(frame);
       return frame;
     });
     starting.catch(() => this.engines.get(frameId) === starting && this.engines.delete(frameId));

@@ -1,6 +1,5 @@
 import browser from "webextension-polyfill";
 import { within } from "../../src/protocol/timing";
-import { consent } from "./consent";
 import { headersOf, shownType } from "./drivers/web-requests";
 import { groups } from "./groups";
 import type { Tab } from "./tab";
@@ -13,11 +12,9 @@ function isPage({ statusCode, responseHeaders }: browser.WebRequest.OnHeadersRec
   return hasBody && /^\s*text\/html/i.test(shownType(headers));
 }
 
-/** A dialog would halt the page for good, so those of a page that arrives during a command are answered. */
+/** The page's first script may show a dialog, so the engine must know by then what to do with one. */
 async function prepare(tab: Tab, frameId: number): Promise<void> {
-  if (!(await tab.frames.nextMainWorld(frameId)) || !tab.isRunningCommand) return;
-  const frame = await tab.frames.get(frameId);
-  if (tab.isRunningCommand && consent.allows(tab.group, frame.origin)) await tab.answering.startIn(frame);
+  if (await tab.frames.nextMainWorld(frameId)) await tab.answering.updateIn(await tab.frames.get(frameId));
 }
 
 function holdBody(response: browser.WebRequest.OnHeadersReceivedDetailsType): undefined {

@@ -1,8 +1,15 @@
 import browser from "webextension-polyfill";
 import { Failure } from "../../src/protocol/failure";
 import { Bundler } from "../shared/bundler";
-import type { DialogRecord, LogBatch } from "../shared/main-world";
-import { type FromPage, type PageApi, type PageMethod, PORT_NAME, type ToPage } from "../shared/page-api";
+import type { LogBatch } from "../shared/main-world";
+import {
+  type DialogRecord,
+  type FromPage,
+  type PageApi,
+  type PageMethod,
+  PORT_NAME,
+  type ToPage,
+} from "../shared/page-api";
 
 export type Answer<M extends PageMethod> = Promise<Awaited<ReturnType<PageApi[M]>>>;
 
@@ -17,8 +24,9 @@ export class PageGone extends Failure {
 export interface Ledger {
   nextRef(): number;
   noteAnswer(nextRef: number, secrets: string[]): void;
-  noteLogs?(batch: LogBatch, origin: string): void;
-  noteDialog?(dialog: DialogRecord, origin: string): void;
+  noteConnected(frame: PageFrame): void;
+  noteLogs(batch: LogBatch, origin: string): void;
+  noteDialog(dialog: DialogRecord, frame: PageFrame): void;
 }
 
 const START_MS = 120_000;
@@ -95,8 +103,8 @@ export class PageFrame {
       this.origin = message.origin;
       this.introduced.resolve();
     } else if (message.type === "arrived") this.arrivals++;
-    else if (message.type === "logs") this.ledger.noteLogs?.(message.batch, this.origin);
-    else if (message.type === "dialog") this.ledger.noteDialog?.(message.dialog, this.origin);
+    else if (message.type === "logs") this.ledger.noteLogs(message.batch, this.origin);
+    else if (message.type === "dialog") this.ledger.noteDialog(message.dialog, this);
     else if (message.type === "pause") setTimeout(() => this.out.send({ type: "woken", id: message.id }), message.ms);
     else {
       this.ledger.noteAnswer(message.nextRef, message.secrets);

@@ -3,7 +3,7 @@ import { Failure, messageOf } from "../../src/protocol/failure";
 import { within } from "../../src/protocol/timing";
 import { quote } from "../../src/protocol/wording";
 import type { Point } from "../shared/input";
-import { Answering } from "./answering";
+import { Answering, dialogOpen, UNSHOWN_MESSAGE } from "./answering";
 import type { Cursor } from "./commands/pager";
 import { ASK_MS, consent, shownUrl } from "./consent";
 import { CdpDriver } from "./drivers/cdp";
@@ -32,13 +32,6 @@ export const AFTERGLOW_MS = 3000;
 const ATTACH_MS = 5000;
 const MOST_SECRETS = 200;
 
-export function dialogOpen({ type, message }: Dialog): Failure {
-  return new Failure(
-    "dialog_open",
-    `a ${type} dialog is open: ${quote(message, 500)}; answer it with browser_handle_dialog`,
-  );
-}
-
 export function crashed(): Failure {
   return new Failure("tab_crashed", "the tab has crashed, or the browser unloaded it; browser_reload brings it back");
 }
@@ -47,8 +40,9 @@ export function crashed(): Failure {
 export class Tab {
   readonly frames: Frames;
   driver: Driver;
+  /** The one that the debugger holds open. */
   dialog: Dialog | undefined;
-  readonly answering = new Answering();
+  readonly answering = new Answering(this);
   isCrashed = false;
   mayShowCursor = false;
   /** Its own agent is closing it, so the group may move on to another tab. */
@@ -90,9 +84,8 @@ export class Tab {
     this.frames = new Frames(id, {
       nextRef: () => this.group.nextRef,
       noteLogs: (batch, origin) => this.console.add(batch, origin, this.maps),
-      noteDialog: (dialog, origin) => {
-        if (!consent.applies || consent.allows(this.group, origin)) this.answering.note(dialog);
-      },
+      noteConnected: (frame) => void this.answering.updateIn(frame),
+      noteDialog: (dialog, frame) => this.answering.note(dialog, frame),
       noteAnswer: (nextRef, secrets) => {
         this.group.nextRef = Math.max(this.group.nextRef, nextRef);
         for (const secret of secrets) this.noteSecret(secret);
@@ -165,6 +158,7 @@ export class Tab {
       this.news.push("The tab was let go meanwhile, which ended its routes and emulation.");
     this.viewport = this.dialog = this.emulation = this.stopWebRequests = undefined;
     this.drivenUntil = 0;
+    this.answering.arm(undefined);
     await this.useContentDriver();
   }
 
@@ -204,9 +198,7 @@ export class Tab {
       allows,
       dialog: (dialog) => {
         this.dialog =
-          !dialog || !consent.applies || allows(dialog.url)
-            ? dialog
-            : { ...dialog, message: "(from a site that is not allowed)" };
+          !dialog || !consent.applies || allows(dialog.url) ? dialog : { ...dialog, message: UNSHOWN_MESSAGE };
         if (this.dialog) this.interrupt(dialogOpen(this.dialog));
       },
       admits: consent.applies ? (url) => this.admits(url) : undefined,
@@ -224,6 +216,7 @@ export class Tab {
     if (driver.kind === "content") return;
     this.driver = new ContentDriver(this.id);
     this.frames.injectsMainWorld = true;
+    this.answering.update();
     await driver.detach();
   }
 

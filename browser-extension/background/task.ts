@@ -2,7 +2,6 @@ import { Failure, messageOf } from "../../src/protocol/failure";
 import type { Gesture } from "../../src/protocol/records";
 import { sleep, unlessAborted, within } from "../../src/protocol/timing";
 import { isBlank } from "../../src/protocol/urls";
-import type { DialogPolicy } from "../shared/main-world";
 import type { PageApi, PageMethod } from "../shared/page-api";
 import type { Call } from "./call";
 import { consent } from "./consent";
@@ -30,10 +29,6 @@ export class Task {
 
   get remainingMs(): number {
     return this.call.deadline - Date.now();
-  }
-
-  get dialogPolicy(): DialogPolicy | undefined {
-    return this.tab.driver.kind === "content" ? { armed: this.tab.answering.armed } : undefined;
   }
 
   guard<T>(work: Promise<T>): Promise<T> {

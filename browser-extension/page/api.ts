@@ -6,9 +6,10 @@ import { fieldState, focus, leaveField, nextBox, prepareTyping, setValue } from 
 import { dropFiles, fileInput, giveFiles } from "./act/files";
 import { moveFocus } from "./act/focus";
 import { guard, receipt } from "./act/guard";
-import { awaitLoad, begin, end, follow, report } from "./act/lifecycle";
+import { awaitLoad, begin, end, report } from "./act/lifecycle";
 import { awaitParsed } from "./act/parsing";
 import { findOption, findRadio, selectNative } from "./act/options";
+import { handlePrompts } from "./act/prompts";
 import { scroll, scrollPosition } from "./act/scrolling";
 import { settle } from "./act/settle";
 import { syntheticKeys, syntheticText } from "./act/synthetic-keys";
@@ -74,8 +75,8 @@ export const api: PageApi = {
   begin,
   settle,
   report,
-  follow,
-  answerDialogs: (dialogs) => void ask("answerDialogs", dialogs),
+  follow: () => void ask("begin"),
+  handlePrompts,
   awaitParsed,
   awaitLoad,
   endLoad: end,

@@ -4,11 +4,12 @@ import { type FromPage, PORT_NAME, type ToPage } from "../shared/page-api";
 import { guard, installGuard } from "./act/guard";
 import { end } from "./act/lifecycle";
 import { watchParsing } from "./act/parsing";
+import { handlePrompts, hearPrompts } from "./act/prompts";
 import { subject } from "./act/subject";
 import { api } from "./api";
 import { ask } from "./bridge";
 import { hearGreetings } from "./frames";
-import { forwardDialogs, forwardLogs } from "./logs";
+import { forwardLogs } from "./logs";
 import { counter } from "./refs";
 import { noteCookies, takeSecretValues, watchPasswordFields } from "./secrets";
 import { borrowTimer } from "./time";
@@ -33,7 +34,7 @@ function serve(port: chrome.runtime.Port): void {
   out.send({ type: "hello", origin: origins.find((origin) => origin.startsWith("http")) ?? "null" });
   forwardLogs((batch) => out.send({ type: "logs", batch }), closing.signal);
   installGuard(() => out.send({ type: "arrived" }));
-  forwardDialogs((dialog) => out.send({ type: "dialog", dialog }), closing.signal);
+  hearPrompts((dialog) => out.send({ type: "dialog", dialog }));
 
   async function answer({ id, method, args, nextRef, expiresAt }: Extract<ToPage, { type: "call" }>): Promise<void> {
     // The background has given up on this call, and may have lent its ref numbers to another frame.
@@ -73,6 +74,7 @@ function serve(port: chrome.runtime.Port): void {
   // Released or orphaned, the engine must not go on stopping the user's own input.
   port.onDisconnect.addListener(() => {
     closing.abort();
+    handlePrompts(undefined);
     ask("pretendLocation", null);
     subject.aborts++;
     end();

@@ -1,4 +1,4 @@
-import { DIALOG, type DialogRecord, LEVELS, type LogBatch, LOGGED } from "../shared/main-world";
+import { LEVELS, type LogBatch, LOGGED } from "../shared/main-world";
 import { ask } from "./bridge";
 import { tidy } from "./read/lines";
 
@@ -29,14 +29,4 @@ export function forwardLogs(send: (batch: LogBatch) => void, signal: AbortSignal
   addEventListener("pagehide", flush, { signal });
   window.navigation?.addEventListener("navigate", flush, { signal });
   flushSoon();
-}
-
-/** Passes each answered dialog on at once, since a page often leaves right after one. */
-export function forwardDialogs(send: (dialog: DialogRecord) => void, signal: AbortSignal): void {
-  const forward = (event: Event): void => {
-    if (!(event instanceof CustomEvent)) return;
-    const { type, message, accepted } = JSON.parse(event.detail);
-    send({ type: String(type), message: String(message).slice(0, 1000), accepted: accepted === true });
-  };
-  addEventListener(DIALOG, forward, { signal, capture: true });
 }

@@ -14,8 +14,8 @@ export const MARK = "tabwire:mark";
 /** Dispatched at a drop zone, with the files. It is cancelled if the zone took them. */
 export const DROP = "tabwire:drop";
 
-/** A dialog has been answered by the policy. The event carries its record. */
-export const DIALOG = "tabwire:dialog";
+/** The page is about to show a dialog or open a tab. The engine cancels the event to deal with that itself. */
+export const PROMPT = "tabwire:prompt";
 /** The console has a message, and had none. */
 export const LOGGED = "tabwire:logged";
 /** Dispatched at the element that the next script or question is about. */
@@ -45,10 +45,12 @@ export interface DialogAnswer {
   promptText?: string | undefined;
 }
 
-export interface DialogRecord {
-  type: string;
-  message: string;
-  accepted: boolean;
+export interface Prompt {
+  type: "alert" | "confirm" | "prompt" | "print" | "open";
+  /** The message, or the address to open. */
+  text: string;
+  /** The dialog was shown, and has closed. */
+  isOver?: boolean;
 }
 
 export interface Problem {
@@ -94,24 +96,23 @@ export interface Aftermath {
   problems: Problem[];
   blockedPopups: string[];
   openedChooser: boolean;
-  askedToPrint: boolean;
-}
-
-export interface DialogPolicy {
-  /** The answer to the first dialog. Later ones are dismissed. */
-  armed?: DialogAnswer | undefined;
 }
 
 /** Everything that comes back is under the page's control, and is treated as page content. */
 export interface MainWorld {
-  /** Starts following the work that descends from now on. With a policy, dialogs are answered instead of shown. */
-  begin(dialogs: DialogPolicy | null): void;
+  /** Starts following the work that descends from now on. */
+  begin(): void;
   /** What runs next belongs to the action. Trusted input says so by itself; the engine's own events do not. */
   claim(): void;
-  answerDialogs(dialogs: DialogPolicy): void;
+  /** The dialog that the engine is hearing of is to be accepted. */
+  acceptDialog(promptText: string | null): void;
+  /** The engine now knows what to do with a page that prints. */
+  releasePrint(): void;
+  /** Firefox hides the names of frames from the engine. */
+  namesNewTab(target: string): boolean;
   /** A hidden tab gets no frames and slow timers, so `hurry` runs the followed ones that are due. */
   pending(hurry: boolean): Job[];
-  end(): Aftermath;
+  end(): Omit<Aftermath, "blockedPopups">;
   /** Sends a MARK for each element whose listeners have not been reported yet. */
   mark(): { globalKeys: boolean };
   /** How many shadow roots the page has attached. */

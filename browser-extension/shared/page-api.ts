@@ -4,7 +4,7 @@ import type { Trace } from "../../src/protocol/records";
 import type { Vital } from "./audit";
 import type { Box, Point, PointerStep } from "./input";
 import type { Keystroke } from "./keys";
-import type { Aftermath, DialogPolicy, DialogRecord, LogBatch, Origin, ScriptEnding } from "./main-world";
+import type { Aftermath, DialogAnswer, Prompt, LogBatch, Origin, ScriptEnding } from "./main-world";
 
 /** The contract between the background and the page engine, which runs once in each frame of a controlled tab. */
 
@@ -130,6 +130,8 @@ export interface Report extends Aftermath {
   isNewPage: boolean;
   newFrames: number[];
   downloads: string[];
+  /** What was asked for and cannot be done, each with the alternative. */
+  limits: string[];
 }
 
 export interface Condition extends Locator {
@@ -151,6 +153,19 @@ export interface Sighting {
   box: Box;
   styles: Record<string, string>;
   origins: Origin[];
+}
+
+export interface PromptPolicy {
+  /** The debugger holds dialogs open, all but the one for printing. Without it they are answered in the page. */
+  mode: "debugged" | "driven" | "idle";
+  /** The answer to the first dialog. Later ones are dismissed. */
+  armed?: DialogAnswer | undefined;
+}
+
+export interface DialogRecord {
+  type: Exclude<Prompt["type"], "open">;
+  message: string;
+  outcome: "accepted" | "dismissed" | "shown" | "closed";
 }
 
 export interface PageApi {
@@ -212,15 +227,15 @@ export interface PageApi {
   scroll(locator: Locator | undefined, request: ScrollRequest): string;
   scrollPosition(): string;
 
-  begin(dialogs: DialogPolicy | undefined): void;
+  begin(): void;
   settle(capMs: number): Promise<Settled>;
   report(budget: number): Report;
   /** Follows the work that starts from now on, without a reading of the page to compare with. */
-  follow(dialogs: DialogPolicy | undefined): void;
-  /** Has dialogs answered though no action is under way, until `endLoad`. */
-  answerDialogs(dialogs: DialogPolicy): void;
+  follow(): void;
+  /** With no policy, every dialog is left to the user. */
+  handlePrompts(policy: PromptPolicy | undefined): void;
   awaitParsed(ms: number): Promise<boolean>;
-  awaitLoad(dialogs: DialogPolicy | undefined, capMs: number): Promise<Settled>;
+  awaitLoad(capMs: number): Promise<Settled>;
   endLoad(): Aftermath;
 
   outlineAt(point: Point): { box: Box; label: string };

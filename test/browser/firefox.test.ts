@@ -10,6 +10,7 @@ import { Stage } from "../support/stage";
 import { eventually, sleep } from "../support/wait";
 import { answerer } from "../support/watcher";
 import { World } from "../support/world";
+import { usersDialogSuite } from "./suite/dialogs";
 import { librariesSuite } from "./suite/libraries";
 import { typingSuite } from "./suite/typing";
 import { actingSuites, seeingSuites } from "./suite/all";
@@ -123,3 +124,6 @@ describe("a headed Firefox", () => {
     assert.equal(await page.evaluate("document.hasFocus()"), false);
   });
 });
+
+describe("dialogs on a desktop, in Firefox", () =>
+  usersDialogSuite(new Stage({ headed: "desktop", browser: "firefox" })));

@@ -6,6 +6,7 @@ import { patchOf } from "../support/image";
 import { Stage } from "../support/stage";
 import { eventually } from "../support/wait";
 import type { World } from "../support/world";
+import { printingSuite, usersDialogSuite } from "./suite/dialogs";
 import { screenshotSuite } from "./suite/screenshots";
 
 /** Stands in for a password manager: it adds a frame of its own to a page when a marked element is used. */
@@ -39,6 +40,7 @@ describe("a headed Chromium", () => {
     );
 
   describe("screenshots of a background tab", () => screenshotSuite(stage));
+  describe("printing", () => printingSuite(stage));
 
   it("makes a real titled and coloured tab group", async () => {
     const { page } = await open("<p>Grouped</p>");
@@ -106,3 +108,6 @@ describe("a headed Chromium", () => {
     assert.deepEqual(await clean.seen(), [true]);
   });
 });
+
+describe("dialogs on a desktop, with the content driver", () =>
+  usersDialogSuite(new Stage({ headed: "desktop", driver: "content" })));

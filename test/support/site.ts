@@ -7,13 +7,21 @@ import { eventually, sleep } from "./wait";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse, body: string) => unknown;
 
-/** Lets a test ask a page what it saw, without a debugger that would change how the browser behaves. */
+/**
+ * Lets a test ask a page what it saw, without a debugger that would change how the browser behaves. It dials twice
+ * because Chromium, in about one start of 600, fails a socket in its first seconds and gives no reason.
+ */
 export const probe = (address = "location.host + location.pathname") => `<script>
   var seen = [], log = (entry) => void seen.push(entry), $id = (id) => document.getElementById(id);
-  ((socket) => (socket.onmessage = async ({ data }) => {
-    const answer = await Promise.resolve().then(() => (0, eval)(data)).then((value) => ({ value }), (error) => ({ error: String(error) }));
-    socket.send(JSON.stringify(answer));
-  }))(new WebSocket("ws://" + ${address}));
+  (function dial(triesLeft) {
+    const socket = new WebSocket("ws://" + ${address});
+    socket.onerror = () => triesLeft && dial(triesLeft - 1);
+    socket.onopen = () => (triesLeft = 0);
+    socket.onmessage = async ({ data }) => {
+      const answer = await Promise.resolve().then(() => (0, eval)(data)).then((value) => ({ value }), (error) => ({ error: String(error) }));
+      socket.send(JSON.stringify(answer));
+    };
+  })(1);
 </script>`;
 
 export class Page {

@@ -1,8 +1,9 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -23,10 +24,17 @@ export const OFFLINE_FLAGS = [
   "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 ];
 
+let lastPort = randomInt(11_000, 30_000);
+
+/** Below the range from which the system picks, so that nothing else is given the port before it is used. */
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
+  const port = ++lastPort;
+  const server = createServer().listen(port, "127.0.0.1");
+  const isTaken = await once(server, "listening").then(
+    () => false,
+    () => true,
+  );
+  if (isTaken) return freePort();
   await promisify(server.close.bind(server))();
   return port;
 }

@@ -1,8 +1,9 @@
 import { Failure } from "../../../src/protocol/failure";
 import { within } from "../../../src/protocol/timing";
-import { count, joinLines, pageContent, quote } from "../../../src/protocol/wording";
+import { count, joinLines, pageContent } from "../../../src/protocol/wording";
 import type { Report, Settled } from "../../shared/page-api";
 import { describeDownload } from "../downloads";
+import { CAUSE } from "../drivers/content";
 import { FRAME_MS } from "../frames";
 import { TOP } from "../journeys";
 import { inquiries } from "../human/inquiries";
@@ -28,6 +29,9 @@ const DIFF_TOKENS = 1500;
 const FRAME_TOKENS = 800;
 const WATCHED_FRAMES = 12;
 const NOTHING = "nothing changed";
+const SYNTHETIC = `${CAUSE} has only synthetic input, which a page can ignore or refuse. Should this need real input, use a Chromium tab with the cdp driver, or ask the user`;
+/** How browsers refuse the clipboard, full screen, sound and pickers to a page that had no real input. */
+const NEEDS_GESTURE = /NotAllowedError|user (?:activation|gesture)|Fullscreen request denied|Permissions check failed/;
 
 function orGone<T>(work: Promise<T>): Promise<T | undefined> {
   return work.catch((error: unknown) => (error instanceof PageGone ? undefined : Promise.reject(error)));
@@ -45,6 +49,10 @@ export class Action {
   unlessChanged: Failure | undefined;
   /** It was not meant to change the page, so there is no need to say that it did not. */
   isTerse = false;
+  /** Whether it has pressed a button or a key, which a page can tell from the user's. */
+  hasPressed = false;
+  /** The next step to suggest if nothing followed. */
+  hint: string | undefined;
   private readonly since = Date.now();
   private readonly marks = new Map<number, Mark>();
   private readonly acted = new Set<PageFrame>();
@@ -57,14 +65,14 @@ export class Action {
 
   /** Starts watching, if that has not begun. Calls to a frame keep their order, so there is no need to wait. */
   watch(frame: PageFrame): void {
-    const { tab, dialogPolicy } = this.task;
+    const { tab } = this.task;
     this.acted.add(frame);
     const others = tab.frames.live.filter((other) => this.task.mayUse(other)).slice(0, WATCHED_FRAMES);
     for (const each of new Set([frame, ...others])) {
       if (tab.watching.includes(each)) continue;
       tab.watching.push(each);
       this.marks.set(each.id, markOf(this.task, each.id));
-      each.tell("begin", dialogPolicy);
+      each.tell("begin");
     }
   }
 
@@ -188,7 +196,7 @@ export class Action {
       [...downloads, ...reports.flatMap((report) => report.downloads)],
       this.since,
     );
-    notes.push(...(await this.downloadsInOtherFrames()));
+    notes.push(...(await this.downloadsInOtherFrames()), ...reports.flatMap(({ limits }) => limits));
     const omitted = reports.reduce((sum, report) => sum + report.omitted, 0);
     if (omitted > 0) notes.unshift(`${count(omitted, "more change")} not shown; see browser_snapshot`);
     const { url = "" } = task.tab;
@@ -198,7 +206,18 @@ export class Action {
     const isQuiet = !body && lines.length === 0 && notes.length === 0;
     if (isQuiet && this.unlessChanged) throw this.unlessChanged;
     const quiet = isQuiet && !this.isTerse && (pending.length > 0 ? `${NOTHING} yet` : NOTHING);
-    return joinLines(...this.done, body, lines.length > 0 && pageContent(lines), quiet, ...notes, pendingNote(pending));
+    const isRefused = reports.some(({ problems }) => problems.some(({ text }) => NEEDS_GESTURE.test(text)));
+    const isSynthetic = this.hasPressed && task.tab.driver.kind === "content";
+    const hint = (quiet === NOTHING || isRefused) && (this.hint ?? (isSynthetic && SYNTHETIC));
+    return joinLines(
+      ...this.done,
+      body,
+      lines.length > 0 && pageContent(lines),
+      quiet,
+      hint,
+      ...notes,
+      pendingNote(pending),
+    );
   }
 }
 
@@ -210,6 +229,7 @@ export async function act(
 ): Promise<string> {
   const { tab } = task;
   inquiries.refuseInput(tab.id);
+  tab.answering.startDriving();
   const action = new Action(task);
   try {
     const failure = await perform(action).then(
@@ -226,12 +246,11 @@ export async function act(
     throw new Failure(failure.code, `${failure.message}\nDone before that:\n${await action.finish(undefined)}`);
   } catch (error) {
     const { code, message } = Failure.from(error);
-    const isProven = code === "dialog_open" || (code === "tab_closed" && message.includes("was closed"));
+    const isHeld = code === "dialog_open" && tab.dialog !== undefined;
+    const isProven = isHeld || (code === "tab_closed" && message.includes("was closed"));
     const unconfirmed = task.signal.aborted && action.sending && `perhaps ${action.sending}; look before repeating it`;
     const done = joinLines(...action.done, isProven ? action.sending : unconfirmed);
-    if (code === "dialog_open" && done && tab.dialog) {
-      return `${done}\na ${tab.dialog.type} dialog is open: ${quote(tab.dialog.message, 500)}; answer it with browser_handle_dialog`;
-    }
+    if (isHeld && done) return `${done}\n${message}`;
     if (code === "tab_closed" && done && message.includes("was closed")) return `${done}\nthen ${message}`;
     const isTold = !done || error === action.unlessChanged || message.includes(action.done[0] ?? done);
     throw isTold ? error : new Failure(code, `${message}\nDone before that:\n${done}`);

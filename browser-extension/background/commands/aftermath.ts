@@ -106,8 +106,6 @@ export async function sideEffects(
   const { tab } = task;
   const notes: (string | undefined)[] = tab.answering.tell(task.gestures);
   if (aftermaths.some(({ openedChooser }) => openedChooser)) notes.push("it asks for a file: use browser_upload on it");
-  if (aftermaths.some(({ askedToPrint }) => askedToPrint))
-    notes.push("it asks to be printed, which only the user can do; the print dialog was kept closed");
   for (const url of aftermaths.flatMap(({ blockedPopups }) => blockedPopups)) await openBlockedPopup(task, url);
   if (tab.popups.length === 0) notes.push(...otherTabsSent(task, since));
   for (const popup of tab.popups.splice(0).slice(0, 5)) notes.push(await describePopup(task, popup, since));

@@ -111,7 +111,7 @@ export async function awaitUsable(task: Task, frameId: number, since: number): P
     try {
       const frame = frameId === TOP ? await task.top() : await task.guard(frames.get(frameId));
       if (frameId !== TOP && !task.mayUse(frame)) return { frame, pending: [], aftermath: [] };
-      const loading = task.ask(frame, "awaitLoad", task.dialogPolicy, SETTLE_MS);
+      const loading = task.ask(frame, "awaitLoad", SETTLE_MS);
       const { pending, leavingFor } = await settleWithLoads(task, frame, since, loading, new URL(url).host);
       const isLeaving = leavingFor !== undefined || journeys.of(frameId).pending !== undefined;
       if (!isLeaving || redirects >= 10 || (await followNavigation(task, mark, false)) !== "arrived") {

@@ -33,9 +33,10 @@ function travel(
     const { pending } = tab.journeys.top;
     if (pending !== undefined) tab.journeys.noteGivenUp(pending);
     const mark = markOf(task, TOP);
+    tab.answering.startDriving();
     // A move within the document has no load to follow, so the page follows it as it would a click.
     const [top] = tab.frames.live;
-    if (top?.id === TOP) top.tell("follow", task.dialogPolicy);
+    if (top?.id === TOP) top.tell("follow");
     const starting = start();
     starting.catch(() => top?.tell("endLoad"));
     const outcome = await Promise.race([
@@ -153,7 +154,7 @@ export function handleDialog(
   const { dialog } = tab;
   const verb = accept ? "accepted" : "dismissed";
   if (!dialog && tab.driver.kind === "content") {
-    tab.answering.armed = { accept, promptText };
+    tab.answering.arm({ accept, promptText });
     return `no dialog is open; the next one in this tab will be ${verb}, so repeat the action that opens it`;
   }
   if (!dialog) throw new Failure("no_dialog", "no dialog is open; an action's reply says when one is");

@@ -80,6 +80,7 @@ async function deliver(action: Action, aimed: Aimed, steps: PointerStep[], kind:
   const { spot, chain } = aimed;
   const { arrivals } = spot.frame;
   action.watch(spot.frame);
+  action.hasPressed ||= kind !== "hover";
   await Promise.all(chain.map((frame) => task.ask(frame, "guard", kind, frame === spot.frame)));
   try {
     await task.drive((driver) => driver.pointer(spot, steps));
@@ -194,7 +195,9 @@ export function click(task: Task, params: Params<"click">, clicks = 1): Promise<
   const verb = clicks === 2 ? "double-clicked" : button === "left" ? "clicked" : `${button}-clicked`;
   return act(task, params.waitFor, async (action) => {
     const found = await find(task, requireTarget(params, POINT_NAMES));
-    const { name, note } = await press(action, found, { verb, button, modifiers, clicks });
+    const { name, note, kind } = await press(action, found, { verb, button, modifiers, clicks });
+    if (kind === "select" || kind === "value")
+      action.hint = `a click does not set it; use browser_${kind === "select" ? "select" : "type"}`;
     action.done.push(`${verb} ${name}${note}`);
   });
 }

@@ -26,7 +26,8 @@ async function describeTab(tabId: number): Promise<string> {
 
 async function describeGroup({ name, tabIds, currentTab, paused }: Group): Promise<string> {
   const lines = tabIds.map(async (tabId) => {
-    const states = [tabId === currentTab && "current", groups.tab(tabId)?.dialog && "dialog open"]
+    const tab = groups.tab(tabId);
+    const states = [tabId === currentTab && "current", (tab?.dialog ?? tab?.answering.obstacle) && "dialog open"]
       .filter(Boolean)
       .join(", ");
     return (await describeTab(tabId)) + (states && ` (${states})`);

@@ -160,6 +160,7 @@ export function pressKey(task: Task, params: Params<"press_key">): Promise<strin
     action.watch(found.frame);
     if (aimed) await task.ask(found.frame, "focus");
     const { arrivals } = found.frame;
+    action.hasPressed = true;
     action.sending = `pressed ${shown.join("+")}${place}`;
     await sendChord(action, found.frame, params.key, aimed?.trace).catch((error: unknown) => {
       if (!(error instanceof PageGone) || found.frame.arrivals === arrivals) throw error;

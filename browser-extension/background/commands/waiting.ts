@@ -44,9 +44,6 @@ export async function wait(
   { ms, text, url, ref, selector, state = "visible" }: Params<"wait">,
 ): Promise<string> {
   const subject = [ref, selector && quote(selector), text && `the text ${quote(text)}`].filter(Boolean).join(" with ");
-  // What is awaited may come with a dialog, which would halt the page.
-  for (const frame of task.dialogPolicy ? task.tab.frames.live : [])
-    if (task.mayUse(frame)) task.tab.answering.startIn(frame).catch(() => {});
   if (!subject && url === undefined) {
     if (ms === undefined) throw new Failure("invalid_input", "say what to wait for: text, ref, selector, url or ms");
     await task.sleep(ms);

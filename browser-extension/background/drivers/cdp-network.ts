@@ -88,6 +88,8 @@ export function networkHandlers(
       }),
     "Network.webSocketHandshakeResponseReceived": ({ requestId, response }) =>
       log.end(requestId, { status: response.status }),
-    "Network.webSocketFrameError": ({ requestId, errorMessage }) => log.end(requestId, { failure: errorMessage }),
+    // The browser often withholds the reason.
+    "Network.webSocketFrameError": ({ requestId, errorMessage }) =>
+      log.end(requestId, { failure: errorMessage || "no connection" }),
   };
 }

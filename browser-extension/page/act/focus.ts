@@ -16,7 +16,8 @@ function announce(
 }
 
 function valueOf(element: Element): string {
-  return element.matches("textarea,input:not([type=checkbox],[type=radio],[type=file])") && "value" in element
+  return element.matches("textarea,input:not([type=checkbox],[type=radio],[type=file],[type=range])") &&
+    "value" in element
     ? String(element.value)
     : "";
 }

@@ -1,5 +1,5 @@
 import { clip } from "../../../src/protocol/wording";
-import type { Aftermath, DialogPolicy } from "../../shared/main-world";
+import type { Aftermath } from "../../shared/main-world";
 import type { Report, Settled } from "../../shared/page-api";
 import { ask } from "../bridge";
 import { contains, focusedElement } from "../dom";
@@ -14,9 +14,9 @@ import { type Change, changesBetween } from "./diff";
 import { guard } from "./guard";
 import { looksLikeOption } from "./options";
 import { awaitParsed } from "./parsing";
+import { takeBlockedTabs } from "./prompts";
 import { settle } from "./settle";
 import { subject } from "./subject";
-import { takeBlockedLinks } from "./synthetic-pointer";
 import { Watch, watched } from "./watch";
 
 const SHOWN_REMOVALS = 6;
@@ -29,9 +29,10 @@ function restart(isLoad: boolean): void {
   watched.current = new Watch(isLoad);
 }
 
-export function begin(dialogs: DialogPolicy | undefined): void {
+export function begin(): void {
   restart(false);
-  ask("begin", dialogs ?? null);
+  takeBlockedTabs();
+  ask("begin");
 }
 
 export function end(): Aftermath {
@@ -39,24 +40,17 @@ export function end(): Aftermath {
   watched.current = undefined;
   guard("none");
   const answer = ask("end");
-  const listOf = <T>(list: T[] | undefined): T[] => (Array.isArray(list) ? list.slice(0, 50) : []);
   return {
-    problems: listOf(answer?.problems).map((problem) => ({
+    problems: (Array.isArray(answer?.problems) ? answer.problems.slice(0, 50) : []).map((problem) => ({
       text: render({ text: tidy(String(problem?.text)), mentions: [] }),
       stack: String(problem?.stack).slice(0, 4000),
     })),
-    blockedPopups: [...listOf(answer?.blockedPopups).map(String), ...takeBlockedLinks()].slice(0, 3),
+    blockedPopups: takeBlockedTabs(),
     openedChooser: answer?.openedChooser === true,
-    askedToPrint: answer?.askedToPrint === true,
   };
 }
 
-export function follow(dialogs: DialogPolicy | undefined): void {
-  ask("begin", dialogs ?? null);
-}
-
-export async function awaitLoad(dialogs: DialogPolicy | undefined, capMs: number): Promise<Settled> {
-  if (dialogs) ask("answerDialogs", dialogs);
+export async function awaitLoad(capMs: number): Promise<Settled> {
   const { aborts } = subject;
   while (!(await awaitParsed(PARSING_MS)) && subject.aborts === aborts) {
     if (document.body?.innerText.trim()) return { pending: ["the page itself is still loading"] };
@@ -161,5 +155,6 @@ export function report(budget: number): Report {
     isNewPage,
     newFrames,
     downloads,
+    limits: [...(watch?.limits ?? [])].slice(0, 3),
   };
 }

@@ -1,7 +1,11 @@
 import { quote } from "../../../src/protocol/wording";
-import { contains, isElement, parentOf } from "../dom";
+import { contains, focusedElement, isElement, isTextBox, parentOf } from "../dom";
+import { tidy } from "../read/lines";
 import { isSeen } from "../read/visibility";
 import { nameInFull } from "../refs";
+import { isSecret } from "../secrets";
+import type { Glide } from "./glide";
+import { scrolledLine } from "./scrolling";
 import { subject } from "./subject";
 
 const MOST_NOTED = 200;
@@ -11,12 +15,28 @@ const FEEDBACK = /hover|focus|ripple|touched|dirty|pristine/i;
 const NOTED = /^(?:class|style|src|srcset|fill|stroke|d)$/;
 const FORMATTING = "b,strong,i,em,u,s,strike,del,sub,sup,code,mark,font,span[style]";
 
+/** What is selected, or else where a text box has its caret. */
+function selectionLine(): string | undefined {
+  const field = focusedElement();
+  if (field && isSecret(field)) return undefined;
+  const { selectionStart: start, selectionEnd: end, value = "" } = isTextBox(field) ? field : {};
+  // Asking a selection for its text lays the page out.
+  const text = tidy(
+    value ? value.slice(start ?? 0, end ?? 0) : getSelection()?.isCollapsed ? "" : getSelection()?.toString(),
+  );
+  if (text) return `~ the selection is now ${quote(text, 200)}`;
+  return value && start !== null ? `~ the caret is now after ${start} of ${value.length} characters` : undefined;
+}
+
 /** Changes that a person would see but a snapshot does not show. They are told when there is nothing else to tell. */
 export class Looks {
   private readonly before = new Map<Element, Record<string, string>>();
   private reformatted: Element | undefined;
   private readonly scrolledTo = scrollY;
   private readonly title = document.title;
+  private readonly selection = selectionLine();
+
+  constructor(private readonly glide: Glide) {}
 
   note(element: Element, attribute: string | null, oldValue: string | null): void {
     if (!attribute || !NOTED.test(attribute) || this.before.size >= MOST_NOTED) return;
@@ -44,8 +64,11 @@ export class Looks {
     if (this.reformatted)
       lines.push(`~ ${nameInFull(this.reformatted)} changed its formatting; browser_get_html shows it`);
     if (document.title !== this.title) lines.push(`~ the page's title is now ${quote(document.title, 100)}`);
-    if (acted && Math.abs(scrollY - this.scrolledTo) > 100)
-      lines.push(`~ the page scrolled to y=${Math.round(scrollY)}`);
+    const page = acted && Math.abs(scrollY - this.scrolledTo) > 100 && document.scrollingElement;
+    const scrolled = this.glide.describe() ?? (page && scrolledLine(page));
+    if (scrolled) lines.push(scrolled);
+    const selection = selectionLine();
+    if (selection && selection !== this.selection) lines.push(selection);
     if (acted?.localName === "canvas") lines.push("(What a canvas shows is not compared; take a browser_screenshot.)");
     return lines;
   }

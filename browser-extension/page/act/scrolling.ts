@@ -50,10 +50,30 @@ function mainScroller(axis: "x" | "y"): Element {
   return scrollsOn(pageScroller(), axis) && !isLocked ? pageScroller() : (boxes[0] ?? pageScroller());
 }
 
+function nameOfBox(box: Element): string {
+  return box === pageScroller() ? "the page" : nameInFull(box);
+}
+
+export function scrolledLine(box: Element): string {
+  return `~ ${nameOfBox(box)} scrolled to ${box.scrollLeft ? `x=${Math.round(box.scrollLeft)}, ` : ""}y=${Math.round(box.scrollTop)}`;
+}
+
+/** The box that scrolls for an element, or for the page as a whole. */
+export function scrollerOf(target: Element | undefined, axis: "x" | "y"): Element {
+  return target ? (closest(target, (node) => scrollsOn(node, axis)) ?? pageScroller()) : mainScroller(axis);
+}
+
+export function scrollBox(box: Element, left: number, top: number): void {
+  box.scrollBy({ left, top, behavior: "instant" });
+  // A hidden tab has no frames, and so would never tell the page.
+  if (document.hidden)
+    (box === pageScroller() ? document : box).dispatchEvent(new Event("scroll", { bubbles: box === pageScroller() }));
+}
+
 export function scroll(locator: Locator | undefined, { deltaX, deltaY, to }: ScrollRequest): string {
   const target = locator && locate(locator);
   const axis = to === "left" || to === "right" || (deltaX && !deltaY) ? "x" : "y";
-  const box = target ? (closest(target, (node) => scrollsOn(node, axis)) ?? pageScroller()) : mainScroller(axis);
+  const box = scrollerOf(target, axis);
   scrolled = { box, axis, from: axis === "y" ? box.scrollTop : box.scrollLeft };
   if (target && to === undefined && deltaX === undefined && deltaY === undefined && !scrollsOn(target, axis)) {
     if (!target.checkVisibility())
@@ -64,12 +84,9 @@ export function scroll(locator: Locator | undefined, { deltaX, deltaY, to }: Scr
   const far = (to === "top" || to === "left" ? -1 : 1) * (box.scrollHeight + box.scrollWidth);
   const screenful = deltaX === undefined ? box.clientHeight * 0.9 : 0;
   const [left, top] = to ? (axis === "x" ? [far, 0] : [0, far]) : [deltaX ?? 0, deltaY ?? screenful];
-  box.scrollBy({ left, top, behavior: "instant" });
-  // A hidden tab has no frames, and so would never tell the page.
-  if (document.hidden)
-    (box === pageScroller() ? document : box).dispatchEvent(new Event("scroll", { bubbles: box === pageScroller() }));
+  scrollBox(box, left, top);
   const hasMoved = scrolled.from !== (axis === "y" ? box.scrollTop : box.scrollLeft);
-  const name = box === pageScroller() ? "the page" : nameInFull(box);
+  const name = nameOfBox(box);
   return hasMoved ? `scrolled ${name}` : `${name} did not move`;
 }
 

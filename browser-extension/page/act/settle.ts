@@ -158,6 +158,7 @@ export async function settle(capMs: number): Promise<Settled> {
     const isWorking =
       jobs.filter((job) => patience.awaits(job)).length > 0 ||
       isAnimating(watch) ||
+      (!watch.isLoad && watch.glide.isMoving) ||
       (patience.elapsed < LONG_TIMER_MS && seemsToBeLoading(watch));
     if ((!isWorking && (hadGrace || !needsGrace(watch))) || patience.elapsed > capMs || watch.isStopped)
       return { pending: describePending(jobs, watch.isLoad) };

@@ -2,10 +2,13 @@ import type { Keystroke } from "../../shared/keys";
 import { closest, focusedElement, pageRoot, queryAll } from "../dom";
 import { isRendered } from "../read/visibility";
 import { nextTask } from "../time";
-import { announceChange, kindOf } from "./fields";
+import { kindOf } from "./fields";
 import { commitField, moveFocus } from "./focus";
-import { scroll } from "./scrolling";
+import { scrollBox, scrollerOf } from "./scrolling";
+import { hasSelection, IS_GECKO, moveCaret, type Unit } from "./synthetic-caret";
+import { keyInControl } from "./synthetic-controls";
 import { activate, FOCUSABLE, lightPopovers, modifierFlags, send } from "./synthetic-pointer";
+import { noteLimit } from "./watch";
 
 /** Synthetic key events have no default actions, so the common ones are carried out here. */
 
@@ -14,11 +17,9 @@ function isEditable(element: Element): boolean {
 }
 
 /** Firefox announces an extension's edit command with a real `beforeinput`. Chromium does not. */
-const ANNOUNCES_EDITS = "mozInnerScreenX" in window;
-
-function edit(element: Element, inputType: string, command: string, data?: string): void {
+function edit(element: Element, inputType: string, command: string, data?: string, select = () => true): void {
   const init = { inputType, data: data ?? null, bubbles: true, cancelable: true, composed: true };
-  if (!isEditable(element) || !(ANNOUNCES_EDITS || send(element, new InputEvent("beforeinput", init)))) return;
+  if (!isEditable(element) || !(IS_GECKO || send(element, new InputEvent("beforeinput", init))) || !select()) return;
   // oxlint-disable-next-line typescript/no-deprecated -- nothing else edits as typing does, with undo and input events
   document.execCommand(command, false, data);
 }
@@ -36,7 +37,7 @@ function paste(element: Element, text: string): boolean {
 export async function syntheticText(text: string): Promise<void> {
   const element = focusedElement() ?? pageRoot();
   const hasParagraphs = kindOf(element) === "editor" && text.includes("\n");
-  if (hasParagraphs && !ANNOUNCES_EDITS && paste(element, text)) return;
+  if (hasParagraphs && !IS_GECKO && paste(element, text)) return;
   for (const piece of hasParagraphs ? (text.match(/\n|[^\n]+/g) ?? []) : [text]) {
     if (hasParagraphs && piece === "\n") edit(element, "insertParagraph", "insertParagraph");
     else edit(element, "insertText", "insertText", piece);
@@ -69,85 +70,111 @@ function submitFrom(input: HTMLInputElement): void {
     input.form?.requestSubmit();
 }
 
-function stepValue(element: Element, step: number, isVertical: boolean): boolean {
-  if (element instanceof HTMLSelectElement) {
-    element.selectedIndex = Math.min(element.length - 1, Math.max(0, element.selectedIndex + step));
-  } else if (
-    element instanceof HTMLInputElement &&
-    (element.type === "range" || (element.type === "number" && isVertical))
-  ) {
-    element.stepUp(isVertical ? -step : step);
-  } else if (element instanceof HTMLInputElement && element.type === "radio") {
-    const group = queryAll("input[type=radio]:enabled").filter((radio) => radio.getAttribute("name") === element.name);
-    const next = group.at((group.indexOf(element) + step) % group.length);
-    moveFocus(next);
-    if (next) activate(next, {});
-    return true;
-  } else return false;
-  announceChange(element);
-  return true;
+function stepRadio(radio: HTMLInputElement, step: number): void {
+  const group = queryAll("input[type=radio]:enabled").filter((each) => each.getAttribute("name") === radio.name);
+  const next = group.at((group.indexOf(radio) + step) % group.length);
+  moveFocus(next);
+  if (next) activate(next, {});
 }
 
-function navigate(element: Element, { key, modifiers }: Keystroke): void {
+function scrollByKey(element: Element, key: string, step: number): void {
+  const axis = /Left|Right/.test(key) ? "x" : "y";
+  const box = scrollerOf(element === pageRoot() ? undefined : element, axis);
+  const distance = key.startsWith("Arrow") ? 40 : /Home|End/.test(key) ? box.scrollHeight : box.clientHeight * 0.9;
+  scrollBox(box, axis === "x" ? step * distance : 0, axis === "y" ? step * distance : 0);
+}
+
+/** Covers the habits of every system, which do not clash. */
+function unitOf({ key, modifiers }: Keystroke): Unit {
+  const isMeta = modifiers.includes("Meta");
+  const isFar = isMeta || modifiers.includes("Control");
+  if (/Home|End/.test(key)) return isFar ? "documentboundary" : "lineboundary";
+  if (/Up|Down/.test(key)) return isMeta || key.startsWith("Page") ? "documentboundary" : "line";
+  return isMeta ? "lineboundary" : isFar || modifiers.includes("Alt") ? "word" : "character";
+}
+
+function moveOrTell(field: Element, step: number, unit: Unit, isExtending: boolean): boolean {
+  const hasMoved = moveCaret(field, step, unit, isExtending);
+  if (!hasMoved) noteLimit("synthetic keys cannot move the caret in this kind of field; browser_type its whole value");
+  return hasMoved;
+}
+
+function navigate(element: Element, stroke: Keystroke): void {
+  const { key, modifiers } = stroke;
   const step = /Up|Left|Home/.test(key) ? -1 : 1;
-  const isVertical = /Up|Down/.test(key);
-  if (key.startsWith("Arrow") && stepValue(element, step, isVertical)) return;
-  const isFar = modifiers.includes("Control") || modifiers.includes("Meta");
-  if (kindOf(element) === "editor" && isFar && /Home|End|ArrowUp|ArrowDown/.test(key)) {
-    getSelection()?.collapse(element, step < 0 ? 0 : element.childNodes.length);
-  } else if (isEditable(element)) {
-    const unit = key.startsWith("Arrow")
-      ? isVertical
-        ? "line"
-        : isFar
-          ? "word"
-          : "character"
-      : isFar
-        ? "documentboundary"
-        : "lineboundary";
-    getSelection()?.modify(modifiers.includes("Shift") ? "extend" : "move", step < 0 ? "backward" : "forward", unit);
-  } else if (key === "Home" || key === "End") scroll(undefined, { to: step < 0 ? "top" : "bottom" });
-  else
-    scroll(
-      undefined,
-      isVertical ? { deltaY: step * (key.startsWith("Page") ? innerHeight * 0.9 : 40) } : { deltaX: step * 40 },
+  if (element instanceof HTMLInputElement && element.type === "radio" && key.startsWith("Arrow"))
+    stepRadio(element, step);
+  else if (isEditable(element)) moveOrTell(element, step, unitOf(stroke), modifiers.includes("Shift"));
+  else scrollByKey(element, key, step);
+}
+
+function erase(element: Element, stroke: Keystroke): void {
+  const isBack = stroke.key === "Backspace";
+  const unit = unitOf(stroke);
+  const amount = unit === "character" ? "Content" : unit === "word" ? "Word" : "SoftLine";
+  const select = (): boolean =>
+    unit === "character" ||
+    hasSelection(element) ||
+    (moveOrTell(element, isBack ? -1 : 1, unit, true) && hasSelection(element));
+  edit(
+    element,
+    `delete${amount}${isBack ? "Backward" : "Forward"}`,
+    isBack ? "delete" : "forwardDelete",
+    undefined,
+    select,
+  );
+}
+
+function escape(element: Element): void {
+  const dialog = closest(element, "dialog:modal");
+  const popover = lightPopovers().at(-1);
+  if (popover) popover.hidePopover();
+  else if (dialog instanceof HTMLDialogElement && dialog.dispatchEvent(new Event("cancel", { cancelable: true })))
+    dialog.close();
+}
+
+function enter(element: Element): void {
+  const breaking = element.localName === "textarea" ? "insertLineBreak" : "insertParagraph";
+  if (element.matches("a[href],button,summary,input:is([type=button],[type=submit],[type=reset])"))
+    activate(element, {});
+  else if (element instanceof HTMLInputElement) submitFrom(element);
+  else edit(element, breaking, breaking);
+}
+
+function shortcut(element: Element, { key, modifiers }: Keystroke): void {
+  const letter = key.toLowerCase();
+  const command = { a: "selectAll", z: modifiers.includes("Shift") ? "redo" : "undo", y: "redo" }[letter];
+  if (/^[cx]$/.test(letter))
+    noteLimit(
+      "synthetic keys cannot reach the clipboard, so nothing was copied or cut; read the text with browser_get_text",
     );
+  else if (letter === "v")
+    noteLimit("synthetic keys cannot reach the clipboard, so nothing was pasted; enter the text with browser_type");
+  else if (command === "selectAll" && kindOf(element) === "editor") getSelection()?.selectAllChildren(element);
+  // oxlint-disable-next-line typescript/no-deprecated -- the only way to reach the browser's undo history
+  else if (command) document.execCommand(command);
 }
 
 function defaultAction(element: Element, stroke: Keystroke): void {
   const { key, text, modifiers } = stroke;
-  if (key === "Tab") tabFrom(element, modifiers.includes("Shift") ? -1 : 1);
-  else if (key === "Backspace") edit(element, "deleteContentBackward", "delete");
-  else if (key === "Delete") edit(element, "deleteContentForward", "forwardDelete");
+  const isBackward = modifiers.includes("Shift");
+  if (keyInControl(element, stroke)) return;
+  if (key === "Tab") tabFrom(element, isBackward ? -1 : 1);
+  else if (key === "Escape") escape(element);
+  else if (text === "\r") enter(element);
+  else if (kindOf(element) === "value")
+    noteLimit("synthetic keys cannot edit this kind of field; browser_type its value");
+  else if (key === "Backspace" || key === "Delete") erase(element, stroke);
   else if (/^(?:Arrow|Page|Home$|End$)/.test(key)) navigate(element, stroke);
-  else if (key === "Escape") {
-    const dialog = closest(element, "dialog:modal");
-    const popover = lightPopovers().at(-1);
-    if (popover) popover.hidePopover();
-    else if (dialog instanceof HTMLDialogElement && dialog.dispatchEvent(new Event("cancel", { cancelable: true })))
-      dialog.close();
-  } else if (text === "\r") {
-    if (element.matches("a[href],button,summary,input:is([type=button],[type=submit],[type=reset])"))
-      activate(element, {});
-    else if (element instanceof HTMLInputElement) submitFrom(element);
-    else
-      edit(
-        element,
-        element.localName === "textarea" ? "insertLineBreak" : "insertParagraph",
-        element.localName === "textarea" ? "insertLineBreak" : "insertParagraph",
-      );
-  } else if (
+  else if (
     text === " " &&
     element.matches("button,summary,input:is([type=checkbox],[type=radio],[type=button],[type=submit])")
-  ) {
+  )
     activate(element, {});
-  } else if (text) edit(element, "insertText", "insertText", text);
-  else if (modifiers.includes("Control") || modifiers.includes("Meta")) {
-    const command = { a: "selectAll", z: modifiers.includes("Shift") ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
-    if (command === "selectAll" && kindOf(element) === "editor") getSelection()?.selectAllChildren(element);
-    // oxlint-disable-next-line typescript/no-deprecated -- the only way to reach the browser's undo history
-    else if (command) document.execCommand(command);
-  }
+  else if (text === " " && !element.matches(":read-write,input,select,textarea"))
+    scrollByKey(element, key, isBackward ? -1 : 1);
+  else if (text) edit(element, "insertText", "insertText", text);
+  else if (modifiers.includes("Control") || modifiers.includes("Meta")) shortcut(element, stroke);
 }
 
 export async function syntheticKeys(strokes: Keystroke[]): Promise<void> {

@@ -1,12 +1,15 @@
+import { quote } from "../../../src/protocol/wording";
 import type { Point, PointerStep } from "../../shared/input";
 import type { Modifier } from "../../shared/keys";
-import { namesNewTab } from "../../shared/targets";
 import { ask } from "../bridge";
 import { closest, contains, elementAt, lineage, queryAll } from "../dom";
 import { moveFocus } from "./focus";
 import { synthetic } from "./guard";
+import { noteBlockedTab } from "./prompts";
 import { isHitAs, subject } from "./subject";
-import { watched } from "./watch";
+import { placeCaret } from "./synthetic-caret";
+import { clickOption, grabSlider, heldSlider, releaseSlider, slideTo } from "./synthetic-controls";
+import { noteLimit, watched } from "./watch";
 
 export const FOCUSABLE =
   "a[href],button,input,select,textarea,summary,iframe,[tabindex],[contenteditable]:not([contenteditable=false])";
@@ -15,11 +18,6 @@ const BUTTONS = { left: [0, 1], middle: [1, 4], right: [2, 2] } as const;
 let hovered: Element | undefined;
 let press: { target: Element; allowsMouse: boolean; allowsDrag: boolean; popovers: HTMLElement[] } | undefined;
 let drag: { source: Element; dataTransfer: DataTransfer; over?: Element; accepts?: boolean } | undefined;
-const blockedLinks: string[] = [];
-
-export function takeBlockedLinks(): string[] {
-  return blockedLinks.splice(0);
-}
 
 export function modifierFlags(modifiers: Modifier[]): EventModifierInit {
   const has = (name: Modifier): boolean => modifiers.includes(name);
@@ -93,14 +91,17 @@ function dragTo(target: Element, init: MouseEventInit): void {
 export function activate(target: Element, init: MouseEventInit): void {
   const link = closest(target, "a[href]:not([download])");
   const name = link?.getAttribute("target") ?? document.querySelector("base[target]")?.getAttribute("target");
-  const opensTab =
-    link instanceof HTMLAnchorElement &&
-    /^https?:/.test(link.href) &&
-    (namesNewTab(name || "_self") || init.ctrlKey || init.metaKey);
   const divert = (event: Event): void => {
-    if (event.defaultPrevented || !opensTab) return;
-    event.preventDefault();
-    blockedLinks.push(link.href);
+    if (event.defaultPrevented || !(link instanceof HTMLAnchorElement) || !/^https?:/.test(link.href)) return;
+    if ((name && ask("namesNewTab", name)) || init.ctrlKey || init.metaKey) {
+      event.preventDefault();
+      noteBlockedTab(link.href);
+    } else if (window !== top && (name === "_top" || (name === "_parent" && parent === top))) {
+      // Where the browser does allow it, this frame goes with the page, and the note is never told.
+      noteLimit(
+        `a synthetic click cannot take the page out of this frame; browser_navigate to ${quote(link.href, 300)}`,
+      );
+    }
   };
   addEventListener("click", divert);
   fire(target, "click", init);
@@ -136,12 +137,22 @@ function release(target: Element, init: MouseEventInit, { button, clickCount }: 
   if (button === "left" && clickCount === 2) fire(common, "dblclick", init);
 }
 
+/** What the browser does for a press that the page has not cancelled. */
+function pressDefault(target: Element, point: Point, { button, clickCount, modifiers }: PointerStep): void {
+  // Placed first, a caret leaves the last word to a field that selects itself when it is focused.
+  if (button === "left") placeCaret(target, point, clickCount === 2);
+  moveFocus(closest(target, FOCUSABLE));
+  if (button !== "left") return;
+  grabSlider(target);
+  if (target instanceof HTMLOptionElement)
+    clickOption(target, modifiers.includes("Control") || modifiers.includes("Meta"));
+}
+
 /** The events that a browser would fire for these steps, as far as a script can make them. */
 export function syntheticPointer(point: Point, steps: PointerStep[]): void {
   for (const step of steps) {
     const hit = elementAt(point.x, point.y) ?? document.documentElement;
-
-    const target = subject.surfaces.find((surface) => isHitAs(surface, hit)) ?? hit;
+    const target = heldSlider() ?? subject.surfaces.find((surface) => isHitAs(surface, hit)) ?? hit;
     const [button, bit] = BUTTONS[step.button];
     const buttons = step.type === "down" || step.held ? bit : 0;
     const init = {
@@ -160,11 +171,12 @@ export function syntheticPointer(point: Point, steps: PointerStep[]): void {
       const allowsMouse = fire(target, "pointerdown", init);
       const allowsDrag = allowsMouse && fire(target, "mousedown", init);
       press = { target, allowsMouse, allowsDrag, popovers };
-      if (allowsDrag) moveFocus(closest(target, FOCUSABLE));
+      if (allowsDrag) pressDefault(target, point, step);
       if (step.button === "right") fire(target, "contextmenu", init);
     } else {
-      release(target, init, step);
+      releaseSlider(() => release(target, init, step));
       press = drag = undefined;
     }
+    slideTo(point);
   }
 }

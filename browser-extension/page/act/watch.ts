@@ -1,5 +1,5 @@
 import { Changes } from "../../../src/protocol/timing";
-import { clip } from "../../../src/protocol/wording";
+import { clip, quote } from "../../../src/protocol/wording";
 import { PROGRESS } from "../../shared/main-world";
 import { refreshListeners } from "../bridge";
 import { focusedElement, isElement, lineage, pageRoot } from "../dom";
@@ -11,10 +11,16 @@ import { isSeen } from "../read/visibility";
 import { Walker, type WalkOptions } from "../read/walker";
 import { skipAnimations } from "./animations";
 import { isCursor } from "./cursor";
+import { Glide } from "./glide";
 import { Looks } from "./looks";
 
 const MOST_GLIMPSES = 12;
 const GLIMPSE_SIZE = 20;
+const BROWSERS_OWN = /^(?:https?|about|blob|data|file|javascript):/;
+
+function linkOf(event: Event): HTMLAnchorElement | undefined {
+  return event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+}
 
 function linesOf(items: Item[]): Line[] {
   return items.filter((item) => item.kind !== "fold");
@@ -31,7 +37,10 @@ export class Watch {
   /** Short messages as they appeared, in case they are gone by the end. */
   readonly glimpses = new Set<string>();
   readonly removedFarAway: string[] = [];
-  readonly looks = new Looks();
+  readonly glide: Glide;
+  readonly looks: Looks;
+  /** What the action asked for and did not get, each with the way to get it. */
+  readonly limits = new Set<string>();
   readonly downloads: string[] = [];
   readonly invalidFields = new Set<Element>();
   leavingFor: string | undefined;
@@ -63,6 +72,8 @@ export class Watch {
       this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
     }
     const { signal } = this.stopping;
+    this.glide = new Glide(signal);
+    this.looks = new Looks(this.glide);
     addEventListener(PROGRESS, () => this.changes.notify(), { signal, capture: true });
     addEventListener("input", () => (this.isEdited = true), { signal, capture: true });
     const noteInvalid = ({ target }: Event): unknown => target instanceof Element && this.invalidFields.add(target);
@@ -70,6 +81,7 @@ export class Watch {
       root.addEventListener("submit", (event) => (this.submission = event), { signal, capture: true });
       root.addEventListener("invalid", noteInvalid, { signal, capture: true });
     }
+    addEventListener("click", (event) => this.keepInBrowser(event, linkOf(event)?.href), { signal });
     window.navigation?.addEventListener("navigate", (event) => this.noteNavigation(event), { signal });
   }
 
@@ -114,8 +126,16 @@ export class Watch {
     return Walker.read([pageRoot()], { notation: snapshotNotation, ignoreInert: true, roots: this.roots, ...options });
   }
 
+  /** A mail or phone link would start a program on the user's screen, and end the debugger. */
+  private keepInBrowser(event: Event, url = ""): void {
+    if (this.isLoad || event.defaultPrevented || !URL.canParse(url) || BROWSERS_OWN.test(url)) return;
+    event.preventDefault();
+    this.limits.add(`${quote(url, 300)} is for another program, and was not opened; only the user can do that`);
+  }
+
   private noteNavigation(event: NavigateEvent): void {
     const { url, sameDocument } = event.destination;
+    this.keepInBrowser(event, url);
     this.isShifting ||= event.hashChange || event.navigationType === "traverse";
     if (event.downloadRequest !== null) this.downloads.push(url);
     else if (!sameDocument && /^https?:/.test(url)) {
@@ -182,3 +202,7 @@ export class Watch {
 }
 
 export const watched: { current: Watch | undefined } = { current: undefined };
+
+export function noteLimit(limit: string): void {
+  watched.current?.limits.add(limit);
+}

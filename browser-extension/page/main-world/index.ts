@@ -9,38 +9,32 @@ import { originsOfSubject } from "./origins";
 import { announceReveals } from "./passwords";
 import { isLate, listen, patch } from "./patch";
 import { problems } from "./problems";
-import { interceptPrompts, prompts } from "./prompts";
+import { acceptDialog, interceptPrompts, releasePrint } from "./prompts";
 import { followRequests } from "./requests";
 import { expectScript, runScripts } from "./scripts";
+import { namesNewTab } from "./targets";
 import { followTimers, isAnimating } from "./timers";
+import { interceptUploads, uploads } from "./uploads";
 
 let attachedRoots = 0;
 
 const api: MainWorld = {
-  begin(dialogs) {
+  begin() {
     api.end();
     setLive(true);
-    prompts.policy = dialogs;
   },
   claim,
-  answerDialogs(dialogs) {
-    prompts.policy = dialogs;
-  },
+  acceptDialog,
+  releasePrint,
+  namesNewTab,
   pending(hurry) {
     if (hurry) for (const [key, job] of Array.from(jobs)) if (jobs.has(key)) job.hurry?.();
     return [...jobs.values()].slice(0, 200);
   },
   end() {
-    const aftermath = {
-      problems: problems.splice(0),
-      blockedPopups: prompts.blockedPopups.splice(0),
-      openedChooser: Boolean(prompts.chooser),
-      askedToPrint: prompts.askedToPrint,
-    };
+    const aftermath = { problems: problems.splice(0), openedChooser: Boolean(uploads.chooser) };
     setLive(false);
-    prompts.policy = null;
-    prompts.askedToPrint = false;
-    prompts.chooser = undefined;
+    uploads.chooser = undefined;
     return aftermath;
   },
   mark,
@@ -53,11 +47,11 @@ const api: MainWorld = {
   pretendLocation,
   isLate: () => isLate,
   giveFiles(files) {
-    const input = prompts.chooser;
-    prompts.chooser = undefined;
+    const input = uploads.chooser;
+    uploads.chooser = undefined;
     if (input) setFiles(input, files);
   },
-  chooser: () => (prompts.chooser ? { multiple: prompts.chooser.multiple } : null),
+  chooser: () => (uploads.chooser ? { multiple: uploads.chooser.multiple } : null),
 };
 
 // A second copy would follow everything twice. The first answers a bare question by cancelling it.
@@ -81,4 +75,5 @@ if (dispatchEvent(new Event(ASK, { cancelable: true }))) {
   noteObservers();
   announceReveals();
   interceptPrompts();
+  interceptUploads();
 }

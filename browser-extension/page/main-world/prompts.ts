@@ -1,80 +1,74 @@
-import { transferOf } from "../../shared/files";
-import { DIALOG, type DialogPolicy, type DialogRecord, DROP } from "../../shared/main-world";
-import { namesNewTab } from "../../shared/targets";
-import { isActing } from "./causes";
-import { listen, patch } from "./patch";
+import { PROMPT, type Prompt } from "../../shared/main-world";
+import { isLate, listen, patch } from "./patch";
+import { namesNewTab } from "./targets";
 
-/** Native windows that an action must not leave on the user's screen. */
-export const prompts = {
-  policy: null as DialogPolicy | null,
-  chooser: undefined as HTMLInputElement | undefined,
-  blockedPopups: [] as string[],
-  askedToPrint: false,
-};
+/** A page that asks until it gets the answer it wants would spin for ever. */
+const MOST_IN_A_ROW = 100;
+/** Some frames never get an engine. */
+const ENGINE_MS = 3000;
 
-function answerDialogs(): void {
-  for (const type of ["alert", "confirm", "prompt"] as const) {
-    patch(window, type, (proceed, args) => {
-      if (!prompts.policy) return proceed(...args);
-      const { accept = false, promptText } = prompts.policy.armed ?? {};
-      const [message = "", suggested = ""] = args.map(String);
-      prompts.policy = {};
-      const dialog: DialogRecord = { type, message: message.slice(0, 1000), accepted: accept };
-      dispatchEvent(new CustomEvent(DIALOG, { detail: JSON.stringify(dialog) }));
-      return { alert: undefined, confirm: accept, prompt: accept ? (promptText ?? suggested) : null }[type];
-    });
+let acceptance: { promptText: string | null } | undefined;
+let inARow = 0;
+let isEngineDue = !isLate;
+let heldPrint: (() => void) | undefined;
+
+export function acceptDialog(promptText: string | null): void {
+  acceptance = { promptText };
+}
+
+export function releasePrint(): void {
+  const print = heldPrint;
+  [isEngineDue, heldPrint] = [false, undefined];
+  print?.();
+}
+
+/** The engine decides, so that nothing is withheld from the user once it has gone. */
+function isTaken(prompt: Prompt): boolean {
+  acceptance = undefined;
+  return !dispatchEvent(new CustomEvent(PROMPT, { detail: JSON.stringify(prompt), cancelable: true }));
+}
+
+function show<T>(prompt: Prompt, proceed: () => T): T {
+  try {
+    return proceed();
+  } finally {
+    isTaken({ ...prompt, isOver: true });
   }
 }
 
-/** The print dialog halts the page, and no driver can close it. */
-function catchPrinting(): void {
-  patch(window, "print", (proceed) => {
-    if (isActing() || prompts.policy) prompts.askedToPrint = true;
-    else proceed();
+function catchDialogs(view: Window): void {
+  for (const type of ["alert", "confirm", "prompt"] as const) {
+    patch(view, type, (proceed, args) => {
+      const [text = "", suggested = ""] = args.map(String);
+      if (inARow >= MOST_IN_A_ROW) throw new Error("Tabwire stopped a script that showed dialog after dialog");
+      if (!isTaken({ type, text })) return show({ type, text }, () => proceed(...args));
+      if (inARow++ === 0) queueMicrotask(() => (inARow = 0));
+      const typed = acceptance ? (acceptance.promptText ?? suggested) : null;
+      return { alert: undefined, confirm: acceptance !== undefined, prompt: typed }[type];
+    });
+  }
+  patch(view, "print", (proceed) => {
+    const prompt: Prompt = { type: "print", text: "" };
+    const print = (): void => (isTaken(prompt) ? undefined : show(prompt, proceed));
+    // A new page inherits the activation of the click that led to it.
+    if (!isEngineDue || (navigator.userActivation.isActive && performance.now() > ENGINE_MS)) return print();
+    // A page that prints as it loads is quicker than the engine.
+    heldPrint = print;
+    setTimeout(releasePrint, ENGINE_MS);
   });
 }
 
-function catchesChooser(target: unknown): boolean {
-  if (!isActing() || !(target instanceof HTMLInputElement) || target.type !== "file" || target.disabled) return false;
-  prompts.chooser = target;
-  return true;
-}
-
-/** An input that is not in the document sends no event to the window, hence the patches. */
-function catchChoosers(): void {
-  listen(window, "click", (event) => catchesChooser(event.composedPath()[0]) && event.preventDefault());
-  patch(HTMLElement.prototype, "click", (proceed, _, element) => (catchesChooser(element) ? undefined : proceed()));
-  patch(HTMLInputElement.prototype, "showPicker", (proceed, _, input) =>
-    catchesChooser(input) ? undefined : proceed(),
-  );
-}
-
-/** Synthetic clicks give no user activation, so the browser blocks the tabs that they should open. */
-function notePopups(): void {
-  patch(window, "open", (proceed, args) => {
-    const [url, name] = args.map(String);
-    if (!prompts.policy || !url || navigator.userActivation.isActive || !namesNewTab(name || "_blank"))
-      return proceed(...args);
-    if (URL.canParse(url, document.baseURI)) prompts.blockedPopups.push(new URL(url, document.baseURI).href);
-    return null;
-  });
-}
-
-function dropFiles(request: Event): void {
-  const [zone] = request.composedPath();
-  if (!zone || !(request instanceof CustomEvent)) return;
-  const dataTransfer = transferOf(JSON.parse(request.detail));
-  const fire = (type: string): boolean =>
-    zone.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true, composed: true }));
-  fire("dragenter");
-  if (!fire("dragover")) request.preventDefault();
-  fire(request.defaultPrevented ? "drop" : "dragleave");
+/** Pages print through a frame of their own, which may have no engine. */
+function catchDialogsOfFrame({ target }: Event): void {
+  const view = target instanceof HTMLIFrameElement && target.contentDocument?.defaultView;
+  if (view) catchDialogs(view);
 }
 
 export function interceptPrompts(): void {
-  listen(window, DROP, dropFiles);
-  notePopups();
-  answerDialogs();
-  catchChoosers();
-  catchPrinting();
+  catchDialogs(window);
+  listen(document, "load", catchDialogsOfFrame);
+  patch(window, "open", (proceed, args) => {
+    const [text, target] = args.map((arg) => arg ?? "").map(String);
+    return text && namesNewTab(target || "_blank") && isTaken({ type: "open", text }) ? null : proceed(...args);
+  });
 }

@@ -1,4 +1,6 @@
 import type { Stage } from "../../support/stage";
+import { defaultsSuite } from "./defaults";
+import { dialogsSuite } from "./dialogs";
 import { landingSuite } from "./landing";
 import { librariesSuite } from "./libraries";
 import { navigationSuite } from "./navigation";
@@ -21,7 +23,9 @@ export function actingSuites(stage: Stage): void {
   describe("navigation", () => navigationSuite(stage));
   describe("landing", () => landingSuite(stage));
   describe("typing", () => typingSuite(stage));
+  describe("default actions", () => defaultsSuite(stage));
   describe("telling", () => tellingSuite(stage));
   describe("outside the page", () => outsideSuite(stage));
+  describe("dialogs", () => dialogsSuite(stage));
   describe("libraries", () => librariesSuite(stage));
 }

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { assertHas, assertLacks, refOf } from "../../support/agent";
+import { assertHas, assertLacks } from "../../support/agent";
 import type { Stage } from "../../support/stage";
 import { eventually } from "../../support/wait";
 import { clickerOf } from "./clicking";
 
-/** What an action causes outside its page: downloads, new tabs and dialogs. */
+/** What an action causes outside its page: downloads, new tabs and other programs. */
 export function outsideSuite(stage: Stage): void {
-  const { open, call, refused } = stage;
+  const { open, call } = stage;
   const clickOn = clickerOf(stage);
 
   it("reports a download with its name and path, however it was started", async () => {
@@ -48,8 +48,25 @@ export function outsideSuite(stage: Stage): void {
     await eventually("no empty tab is left", async () => (await call("tabs")).match(/^tab /gm)!.length === 1);
   });
 
-  it("says that the page asked to be printed, and leaves it usable", async () => {
-    assertHas(await clickOn("print(); done()"), "asks to be printed", "+ Finished");
+  it("starts no other program, and gives the link that asked for one", async () => {
+    const { ref } = await open(`<a href="mailto:bo@a.test">Mail</a> <a href="tel:+15550100" target=_blank>Phone</a>`);
+    assertHas(await call("click", { ref: ref("Mail") }), '"mailto:bo@a.test" is for another program');
+    const reply = await call("click", { ref: ref("Phone") });
+    assertHas(reply, '"tel:+15550100" is for another program');
+    assertLacks(reply, "debugger", "opened tab");
+  });
+
+  it("follows a link out of another site's frame, or says how to", async () => {
+    const next = stage.site.page("<h1>Landed</h1>");
+    for (const host of ["127.0.0.1", "localhost"]) {
+      const frame = stage.site.page(`<a href="${next.url}" target=_top>Out</a>`, host);
+      const reply = await call("click", { ref: (await open(`<iframe src="${frame.url}"></iframe>`)).ref("Out") });
+      if (stage.browser === "firefox" && host === "localhost") assertHas(reply, `browser_navigate to "${next.url}"`);
+      else {
+        assertHas(reply, "# Landed");
+        assertLacks(reply, "browser_navigate");
+      }
+    }
   });
 
   it("follows a target's name to a frame, to a new tab, and to a tab that is open already", async () => {
@@ -85,64 +102,12 @@ export function outsideSuite(stage: Stage): void {
       const reply = await clickOn(`window.open("").document.write("<h1>Receipt</h1>")`);
       assertHas(await call("snapshot", { tabId: Number(/opened tab (\d+)/.exec(reply)![1]) }), "# Receipt");
     });
-  }
-
-  const ASKS = `<button onclick="log(confirm('Sure?')); document.body.append('Answered')">Confirm</button><button onclick="setTimeout(() => log(prompt('Name?', 'Al')), 100)">Prompt</button>`;
-  if (stage.driver === "cdp") {
-    it("returns with a dialog's text, holds it open, and answers it", async () => {
-      const { ref, seen } = await open(ASKS);
-      await refused("no_dialog", "handle_dialog", { accept: true });
-      assertHas(await call("click", { ref: ref("Confirm") }), "clicked", 'a confirm dialog is open: "Sure?"');
-      assertHas(await refused("dialog_open", "snapshot"), "Sure?");
-      assertHas(await call("handle_dialog", { accept: false }), "dismissed", "+ Answered");
-      for (const promptText of ["Bo", undefined]) {
-        assertHas(await call("click", { ref: ref("Prompt") }), "Name?");
-        await call("handle_dialog", { accept: true, promptText });
-      }
-      assert.deepEqual(await seen(), [false, "Bo", "Al"]);
-    });
-
-    it("handles a dialog during a load, and one before leaving", async () => {
-      const { view } = await open(
-        `<script>alert("Welcome"); onbeforeunload = (event) => event.preventDefault()</script><button>Edit</button>`,
-      );
-      assertHas(view, "Welcome");
-      await call("click", { ref: refOf(await call("handle_dialog", { accept: true }), "Edit") });
-      assertHas(await call("navigate", { url: stage.site.url("/api?body=Elsewhere") }), "beforeunload dialog is open");
-      assertHas(await call("handle_dialog", { accept: true }), "Elsewhere");
-    });
 
     it("waits for a script that an action loads", async () => {
       stage.site.route("/lazy.js", (_, response) =>
         setTimeout(() => response.writeHead(200, { "content-type": "text/javascript" }).end("export default 1"), 200),
       );
       assertHas(await clickOn(`await import("/lazy.js"); done()`), "+ Finished");
-    });
-  } else {
-    it("dismisses and reports a dialog, and arms the answer to the next", async () => {
-      const { ref, seen } = await open(ASKS);
-      assertHas(await call("click", { ref: ref("Confirm") }), '"Sure?", and was dismissed', "browser_handle_dialog");
-      assertHas(await call("handle_dialog", { accept: true, promptText: "Bo" }), "next one");
-      assertHas(await call("click", { ref: ref("Prompt") }), "was accepted");
-      await call("click", { ref: ref("Confirm") });
-      assert.deepEqual(await seen(), [false, "Bo", false]);
-    });
-
-    it("reports a dialog whose page leaves after it, and one that comes during a wait", async () => {
-      assertHas(await clickOn(`alert("Card declined"); location = "/api?body=Basket"`), "Basket", "Card declined");
-      await clickOn(`setTimeout(() => (alert("Late"), done()), 2500)`);
-      assertHas(await call("wait", { text: "Finished" }), "is visible", 'said "Late"');
-    });
-  }
-
-  // Without the debugger, Chromium lets a page's first scripts run before any of ours.
-  if (stage.browser === "firefox") {
-    it("is not halted by a dialog or by printing during a load, in the page or in its frame", async () => {
-      const url = stage.site.page(`<script>alert("Welcome"); print()</script><h1>Receipt</h1>`).url;
-      const told = ["# Receipt", 'said "Welcome"', "asks to be printed"];
-      assertHas(await call("navigate", { url }), ...told);
-      assertHas(await clickOn(`location = "${url}"`), ...told);
-      assertHas((await open(`<iframe src="${url}"></iframe>`)).view, "# Receipt", 'said "Welcome"');
     });
   }
 }

@@ -56,6 +56,7 @@ export function recordsSuite(stage: Stage): void {
     const frame = stage.site.page(`<script>fetch("/api?from=frame")</script>`, "localhost");
     await fresh(`<script src="${script}"></script><iframe src="${frame.url}"></iframe><p>Requests are under way</p><script>
       fetch("/api?status=503&ms=60", { method: "PUT" }); fetch("${moved}"); fetch("${dead}").catch(() => {});
+      new WebSocket("${dead.replace("http", "ws")}y");
       fetch("${stage.site.url("/api?cors", "localhost")}").catch(() => {}); setTimeout(() => fetch("/hang"), 500)</script>`);
     const reply = await eventually("the last has begun", async () => /[^]*hang[^]*/.exec(await call("network"))?.[0]);
     assertHas(
@@ -70,6 +71,7 @@ export function recordsSuite(stage: Stage): void {
       reply,
       /\/x failed \(.*CONNECTION_REFUSED\)/,
       /\?cors .*failed \(CORS/,
+      /\/xy failed \(/,
       "from=frame 200",
       "/hang fetch pending",
     );

@@ -1,0 +1,67 @@
+import { PROMPT, type Prompt } from "../../shared/main-world";
+import type { DialogRecord, PromptPolicy } from "../../shared/page-api";
+import { ask } from "../bridge";
+
+const MOST_TABS = 3;
+
+let policy: PromptPolicy | undefined;
+let tell = (_: DialogRecord): void => {};
+const blockedTabs: string[] = [];
+
+/** Synthetic clicks give no user activation, so the browser blocks the tabs that they should open. */
+export function noteBlockedTab(url: string): void {
+  if (blockedTabs.length < MOST_TABS) blockedTabs.push(url);
+}
+
+export function takeBlockedTabs(): string[] {
+  return blockedTabs.splice(0);
+}
+
+function divertsPopup(url: string): boolean {
+  if (policy?.mode !== "driven" || navigator.userActivation.isActive) return false;
+  if (URL.canParse(url, document.baseURI)) noteBlockedTab(new URL(url, document.baseURI).href);
+  return true;
+}
+
+function outcomeOf(type: DialogRecord["type"]): DialogRecord["outcome"] {
+  // Synthetic input gives no activation, so the user has just been here.
+  if (!policy || (policy.mode === "idle" && navigator.userActivation.isActive)) return "shown";
+  if (type === "print") return "dismissed";
+  if (policy.mode === "debugged") return "shown";
+  const { armed, mode } = policy;
+  policy = { mode };
+  if (armed?.accept) ask("acceptDialog", armed.promptText ?? null);
+  return armed?.accept ? "accepted" : "dismissed";
+}
+
+function hear(event: Event): void {
+  if (!(event instanceof CustomEvent)) return;
+  const prompt: Prompt = JSON.parse(event.detail);
+  if (prompt.type === "open") {
+    if (divertsPopup(String(prompt.text))) event.preventDefault();
+    return;
+  }
+  const type = (["confirm", "prompt", "print"] as const).find((known) => known === prompt.type) ?? "alert";
+  const outcome = prompt.isOver ? "closed" : outcomeOf(type);
+  if (outcome !== "shown") event.preventDefault();
+  // Sent at once: the page halts at a dialog that is shown, and often leaves right after any other.
+  tell({ type, message: String(prompt.text).slice(0, 1000), outcome });
+}
+
+/** A page may come back from the history cache after its tab has been given back. */
+function forgetPolicy(): void {
+  policy = undefined;
+}
+
+export function hearPrompts(send = tell): void {
+  tell = send;
+  addEventListener(PROMPT, hear, true);
+  addEventListener("pagehide", forgetPolicy, true);
+}
+
+export function handlePrompts(next: PromptPolicy | undefined): void {
+  policy = next;
+  // `document.open` drops listeners.
+  hearPrompts();
+  ask("releasePrint");
+}

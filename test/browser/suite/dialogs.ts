@@ -1,0 +1,160 @@
+import assert from "node:assert/strict";
+import { assertHas, assertLacks, refOf } from "../../support/agent";
+import { Hands } from "../../support/hands";
+import type { Stage } from "../../support/stage";
+import { eventually } from "../../support/wait";
+import { clickerOf } from "./clicking";
+
+/** Lets the extension hear of a dialog before the test's next call reaches it. */
+const THEN_IDLE = "new Promise((done) => setTimeout(done, 300))";
+const PRINTED = "asked to be printed";
+
+export function printingSuite(stage: Stage): void {
+  const { open, call } = stage;
+  const clickOn = clickerOf(stage);
+
+  it("keeps the print dialog closed in an action, in a frame made for printing, and between calls", async () => {
+    assertHas(await clickOn("print(); done()"), PRINTED, "+ Finished");
+    const throughFrame = `const frame = Object.assign(document.createElement("iframe"), { hidden: true, srcdoc: "Receipt" });
+      frame.onload = () => (frame.contentWindow.print(), done()); document.body.append(frame)`;
+    assertHas(await clickOn(throughFrame, "", { waitFor: "Finished" }), PRINTED);
+    await (await open("<p>Idle</p>")).page.evaluate(`print(), ${THEN_IDLE}`);
+    assertHas(await call("wait", { ms: 100 }), `before this call, the page ${PRINTED}`);
+  });
+
+  // Without the debugger, Chromium lets a page's first scripts run before any of ours.
+  if (stage.driver === "cdp" || stage.browser === "firefox") {
+    it("is not halted by a page that prints as it loads", async () => {
+      for (const html of [
+        "<script>print()</script><h1>Receipt</h1>",
+        `<h1>Receipt</h1><script>onload = () => print()</script>`,
+      ])
+        assertHas((await open(html)).view + (await call("wait", { ms: 100 })), "# Receipt", PRINTED);
+    });
+  }
+}
+
+/** For the content driver, on a desktop. */
+export function usersDialogSuite(stage: Stage): void {
+  const { open, call, refused } = stage;
+  const pressReturnUntil = (answer: () => unknown) =>
+    // A browser ignores keys for a moment after a dialog has appeared.
+    eventually("the user has answered", async () => (await new Hands(stage.world).press("Return"), answer()));
+  const report = `fetch("/api?answer=" + confirm("Yours?"))`;
+  const takeAnswer = () => stage.site.requests.splice(0).find(({ url }) => url.includes("answer="))?.url;
+
+  it("leaves a dialog to the user who is at the tab, and says so until it is answered", async () => {
+    const { page, ref, seen } = await open(`<button onclick="log(confirm('Mine?'))">Go</button>`);
+    await call("activate");
+    await eventually("the tab has the focus", () => page.evaluate("document.hasFocus()"));
+    assertHas(await call("click", { ref: ref("Go") }), '"Mine?", and was dismissed');
+    assert.deepEqual(await seen(), [false]);
+    await page.evaluate(`void setTimeout(() => ${report}, 300)`);
+    assertHas(await refused("dialog_open", "wait", { text: "Never" }), '"Yours?"', "only the user", "browser_reload");
+    for (const tool of ["snapshot", "screenshot"]) await refused("dialog_open", tool);
+    await refused("dialog_open", "handle_dialog", { accept: true });
+    assertHas(await call("tabs"), "dialog open");
+    assert.equal(await pressReturnUntil(takeAnswer), "/api?answer=true");
+    assertLacks(await call("snapshot"), "dialog");
+
+    await page.evaluate(`void setTimeout(() => alert("Again"), 300)`);
+    await refused("dialog_open", "wait", { text: "Never" });
+    assertHas(await call("reload"), '"Go"');
+    assertLacks(await call("tabs"), "dialog open");
+  });
+
+  it("answers no dialog in a tab that has been given back", async () => {
+    const page = stage.site.page("<p>Given back</p>");
+    await call("open", { url: page.url, group: "given back" });
+    await call("activate", { group: "given back" });
+    await call("handle_dialog", { accept: false, group: "given back" });
+    await call("release", { group: "given back" });
+    await page.evaluate(`void setTimeout(() => ${report})`);
+    assert.equal(await pressReturnUntil(takeAnswer), "/api?answer=true");
+  });
+}
+
+export function dialogsSuite(stage: Stage): void {
+  const { open, call, refused } = stage;
+  const clickOn = clickerOf(stage);
+  printingSuite(stage);
+
+  const ASKS = `<button onclick="log(confirm('Sure?')); document.body.append('Answered')">Confirm</button><button onclick="setTimeout(() => log(prompt('Name?', 'Al')), 100)">Prompt</button>`;
+  if (stage.driver === "cdp") {
+    it("returns with a dialog's text, holds it open, and answers it", async () => {
+      const { ref, seen } = await open(ASKS);
+      await refused("no_dialog", "handle_dialog", { accept: true });
+      assertHas(await call("click", { ref: ref("Confirm") }), "clicked", 'a confirm dialog is open: "Sure?"');
+      assertHas(await refused("dialog_open", "snapshot"), "Sure?");
+      assertHas(await call("handle_dialog", { accept: false }), "dismissed", "+ Answered");
+      for (const promptText of ["Bo", undefined]) {
+        assertHas(await call("click", { ref: ref("Prompt") }), "Name?");
+        await call("handle_dialog", { accept: true, promptText });
+      }
+      assert.deepEqual(await seen(), [false, "Bo", "Al"]);
+    });
+
+    it("handles a dialog during a load, and one before leaving", async () => {
+      const { view } = await open(
+        `<script>alert("Welcome"); onbeforeunload = (event) => event.preventDefault()</script><button>Edit</button>`,
+      );
+      assertHas(view, "Welcome");
+      await call("click", { ref: refOf(await call("handle_dialog", { accept: true }), "Edit") });
+      assertHas(await call("navigate", { url: stage.site.url("/api?body=Elsewhere") }), "beforeunload dialog is open");
+      assertHas(await call("handle_dialog", { accept: true }), "Elsewhere");
+    });
+  } else {
+    it("dismisses and reports a dialog, and arms the answer to the next", async () => {
+      const { ref, seen } = await open(ASKS);
+      assertHas(await call("click", { ref: ref("Confirm") }), '"Sure?", and was dismissed', "browser_handle_dialog");
+      assertHas(await call("handle_dialog", { accept: true, promptText: "Bo" }), "next one");
+      assertHas(await call("click", { ref: ref("Prompt") }), "was accepted");
+      await call("click", { ref: ref("Confirm") });
+      assert.deepEqual(await seen(), [false, "Bo", false]);
+    });
+
+    it("reports a dialog whose page leaves after it, and one that comes during a wait", async () => {
+      assertHas(await clickOn(`alert("Card declined"); location = "/api?body=Basket"`), "Basket", "Card declined");
+      await clickOn(`setTimeout(() => (alert("Late"), done()), 2500)`);
+      assertHas(await call("wait", { text: "Finished" }), "is visible", 'said "Late"');
+    });
+
+    it("dismisses a dialog between calls, in the page or its frame, and does not put it down to the next", async () => {
+      const frame = stage.site.page("<p>Framed</p>", "localhost");
+      const { page } = await open(`<p>Idle</p><iframe src="${frame.url}"></iframe>`);
+      assert.deepEqual(
+        [await page.evaluate(`confirm("Stay?")`), await frame.evaluate(`prompt("Who?")`)],
+        [false, null],
+      );
+      await frame.evaluate(THEN_IDLE);
+      const told = ['before this call, a confirm dialog said "Stay?"', 'before this call, a prompt dialog said "Who?"'];
+      assertHas(await call("wait", { ms: 100 }), ...told);
+      assertLacks(await call("snapshot"), "dialog");
+    });
+
+    it("gives an armed answer to one dialog alone, whichever frame asks", async () => {
+      const frame = stage.site.page(`<button onclick="log(confirm('Inner?'))">Inner</button>`, "localhost");
+      const { ref, seen } = await open(`${ASKS}<iframe src="${frame.url}"></iframe>`);
+      await call("handle_dialog", { accept: true });
+      for (const label of ["Inner", "Confirm"]) await call("click", { ref: ref(label) });
+      assert.deepEqual([await frame.seen(), await seen()], [[true], [false]]);
+    });
+
+    it("stops a script that asks until it is answered, and answers it the next time", async () => {
+      assertHas(await clickOn(`while (!prompt("Name?")); done()`), '"Name?", and was dismissed', "dialog after dialog");
+      await call("handle_dialog", { accept: true, promptText: "Bo" });
+      assertHas(await call("click", { selector: "#b" }), "+ Finished");
+    });
+  }
+
+  // Without the debugger, Chromium lets a page's first scripts run before any of ours.
+  if (stage.browser === "firefox") {
+    it("is not halted by a dialog or by printing during a load, in the page or in its frame", async () => {
+      const url = stage.site.page(`<script>alert("Welcome"); print()</script><h1>Receipt</h1>`).url;
+      const told = ["# Receipt", 'said "Welcome"', "asked to be printed"];
+      assertHas(await call("navigate", { url }), ...told);
+      assertHas(await clickOn(`location = "${url}"`), ...told);
+      assertHas((await open(`<iframe src="${url}"></iframe>`)).view, "# Receipt", 'said "Welcome"');
+    });
+  }
+}
