@@ -83,6 +83,15 @@ export function isModifier(name: string): name is Modifier {
   return ["Alt", "Control", "Meta", "Shift"].includes(name);
 }
 
+export type ClipboardUse = "copy" | "cut" | "paste";
+
+export function clipboardUseOf({ key, modifiers }: Keystroke): ClipboardUse | undefined {
+  const isCommand = modifiers.includes("Control") || modifiers.includes("Meta");
+  const chord = `${isCommand ? "Mod" : modifiers.join("+")}+${key.toLowerCase()}`;
+  if (/^(?:Mod\+v|Shift\+insert)$/.test(chord)) return "paste";
+  return /^Mod\+(?:c|insert)$/.test(chord) ? "copy" : /^(?:Mod\+x|Shift\+delete)$/.test(chord) ? "cut" : undefined;
+}
+
 export function graphemes(text: string): string[] {
   return Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
 }

@@ -13,6 +13,10 @@ export const REVEALING = "tabwire:revealing";
 export const MARK = "tabwire:mark";
 /** Dispatched at a drop zone, with the files. It is cancelled if the zone took them. */
 export const DROP = "tabwire:drop";
+/** Dispatched at an element, to have a clipboard event fired there. It is cancelled if that was. */
+export const CLIPBOARD = "tabwire:clipboard";
+/** A script has copied the text that the event carries. */
+export const COPIED = "tabwire:copied";
 
 /** The page is about to show a dialog or open a tab. The engine cancels the event to deal with that itself. */
 export const PROMPT = "tabwire:prompt";

@@ -130,6 +130,7 @@ export interface Report extends Aftermath {
   isNewPage: boolean;
   newFrames: number[];
   downloads: string[];
+  copied: string | undefined;
   /** What was asked for and cannot be done, each with the alternative. */
   limits: string[];
 }
@@ -254,7 +255,8 @@ export interface PageApi {
   audit(locator: Locator | undefined): Promise<{ findings: string[][]; vitals: Vital[] }>;
 
   syntheticPointer(point: Point, steps: PointerStep[]): void;
-  syntheticKeys(strokes: Keystroke[]): Promise<void>;
+  /** `clipboard` is what a key that pastes has to paste. */
+  syntheticKeys(strokes: Keystroke[], clipboard?: string): Promise<void>;
   syntheticText(text: string): Promise<void>;
 }
 

@@ -6,6 +6,7 @@ import { patchOf } from "../support/image";
 import { Stage } from "../support/stage";
 import { eventually } from "../support/wait";
 import type { World } from "../support/world";
+import { clipboardSuite } from "./suite/defaults";
 import { printingSuite, usersDialogSuite } from "./suite/dialogs";
 import { screenshotSuite } from "./suite/screenshots";
 
@@ -41,6 +42,38 @@ describe("a headed Chromium", () => {
 
   describe("screenshots of a background tab", () => screenshotSuite(stage));
   describe("printing", () => printingSuite(stage));
+
+  it("neither pastes nor replaces what the user has copied, and pastes what a button has", async () => {
+    const { page } = await open(
+      `<input id=a><button id=b onclick="navigator.clipboard.writeText('the key')">Copy</button>`,
+    );
+    const users = stage.site.page("<input id=a value=hunter2>");
+    const { targetId } = await stage.user.send("Target.createTarget", { url: users.url });
+    const session = await stage.user.attach(targetId);
+    const usersCommands = async (...commands: string[]) => {
+      await users.evaluate("a.focus()");
+      await stage.user.send("Input.dispatchKeyEvent", { type: "keyDown", commands }, session);
+    };
+    await usersCommands("selectAll", "copy");
+    // On Linux the middle button pastes whatever was last selected.
+    await call("click", { selector: "#a", button: "middle" });
+    for (const key of ["Mod+v", "Mod+Shift+v", "Shift+Insert"])
+      assertHas(await call("press_key", { selector: "#a", key }), "nothing was pasted", "browser_type");
+    assert.equal(await page.evaluate("a.value"), "");
+    await call("type", { selector: "#a", text: "mine" });
+    for (const key of ["Mod+a", "Mod+c"]) await call("press_key", { key });
+    await users.evaluate("a.value = ''");
+    await usersCommands("paste");
+    assert.equal(await users.evaluate("a.value"), "hunter2");
+    await stage.user.send("Target.closeTarget", { targetId });
+    const reply = await call("click", { selector: "#b" });
+    assertHas(reply, "copied 7 characters");
+    assertLacks(reply, "the key", "nothing changed");
+    for (const key of ["Mod+a", "Mod+v"]) await call("press_key", { selector: "#a", key });
+    assert.equal(await page.evaluate("a.value"), "the key");
+  });
+
+  clipboardSuite(stage);
 
   it("makes a real titled and coloured tab group", async () => {
     const { page } = await open("<p>Grouped</p>");

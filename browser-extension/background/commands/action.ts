@@ -2,6 +2,7 @@ import { Failure } from "../../../src/protocol/failure";
 import { within } from "../../../src/protocol/timing";
 import { count, joinLines, pageContent } from "../../../src/protocol/wording";
 import type { Report, Settled } from "../../shared/page-api";
+import { noteCopy } from "../clipboard";
 import { describeDownload } from "../downloads";
 import { CAUSE } from "../drivers/content";
 import { FRAME_MS } from "../frames";
@@ -197,6 +198,7 @@ export class Action {
       this.since,
     );
     notes.push(...(await this.downloadsInOtherFrames()), ...reports.flatMap(({ limits }) => limits));
+    notes.push(...reports.flatMap(({ copied }) => (copied ? noteCopy(task, copied) : [])));
     const omitted = reports.reduce((sum, report) => sum + report.omitted, 0);
     if (omitted > 0) notes.unshift(`${count(omitted, "more change")} not shown; see browser_snapshot`);
     const { url = "" } = task.tab;

@@ -1,6 +1,7 @@
 import { Failure } from "../../../src/protocol/failure";
 import { graphemes, type Keystroke, parseChord, strokeFor } from "../../shared/keys";
 import type { TypingPlan } from "../../shared/page-api";
+import { sendKeys } from "../clipboard";
 import { IS_MAC } from "../environment";
 import type { PageFrame } from "../page-frame";
 import type { Task } from "../task";
@@ -49,9 +50,9 @@ export class Typist {
     const { kind: driverKind } = task.tab.driver;
     if (!this.isGuarded) await task.ask(frame, "guard", kind, true);
     this.isGuarded = false;
-    await task.drive((driver) =>
-      typeof items === "string" ? driver.insertText(frame, items) : driver.keys(frame, items),
-    );
+    await (typeof items === "string"
+      ? task.drive((driver) => driver.insertText(frame, items))
+      : sendKeys(task, frame, items));
     const { arrived, stoppedAt, value } = await task.ask(frame, "receipt");
     this.value = value;
     if (stoppedAt !== undefined) {

@@ -62,6 +62,8 @@ function onPointer(event: MouseEvent): void {
   } else if (/click|contextmenu/.test(event.type)) {
     current.clicked ||= (pressed?.element.isConnected ?? false) && reachesSubject(hit);
   }
+  // On Linux this would paste whatever the user last selected, in any program.
+  if (event.type === "mouseup" && event.button === 1) event.preventDefault();
   // The page has had this press already. It is repeated only so that the release makes a click.
   if (kind === "release" && event.type.endsWith("down")) event.stopImmediatePropagation();
 }

@@ -155,6 +155,7 @@ export function report(budget: number): Report {
     isNewPage,
     newFrames,
     downloads,
+    copied: watch?.copied,
     limits: [...(watch?.limits ?? [])].slice(0, 3),
   };
 }

@@ -4,6 +4,7 @@ import { tidy } from "../read/lines";
 import { isSeen } from "../read/visibility";
 import { nameInFull } from "../refs";
 import { isSecret } from "../secrets";
+import { selectedText } from "./clipboard";
 import type { Glide } from "./glide";
 import { scrolledLine } from "./scrolling";
 import { subject } from "./subject";
@@ -17,15 +18,11 @@ const FORMATTING = "b,strong,i,em,u,s,strike,del,sub,sup,code,mark,font,span[sty
 
 /** What is selected, or else where a text box has its caret. */
 function selectionLine(): string | undefined {
-  const field = focusedElement();
-  if (field && isSecret(field)) return undefined;
-  const { selectionStart: start, selectionEnd: end, value = "" } = isTextBox(field) ? field : {};
-  // Asking a selection for its text lays the page out.
-  const text = tidy(
-    value ? value.slice(start ?? 0, end ?? 0) : getSelection()?.isCollapsed ? "" : getSelection()?.toString(),
-  );
+  const text = tidy(selectedText());
   if (text) return `~ the selection is now ${quote(text, 200)}`;
-  return value && start !== null ? `~ the caret is now after ${start} of ${value.length} characters` : undefined;
+  const field = focusedElement();
+  if (!isTextBox(field) || isSecret(field) || !field.value || field.selectionStart === null) return undefined;
+  return `~ the caret is now after ${field.selectionStart} of ${field.value.length} characters`;
 }
 
 /** Changes that a person would see but a snapshot does not show. They are told when there is nothing else to tell. */

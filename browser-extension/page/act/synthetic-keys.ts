@@ -1,7 +1,8 @@
-import type { Keystroke } from "../../shared/keys";
+import { type ClipboardUse, clipboardUseOf, type Keystroke } from "../../shared/keys";
 import { closest, focusedElement, pageRoot, queryAll } from "../dom";
 import { isRendered } from "../read/visibility";
 import { nextTask } from "../time";
+import { fireClipboardEvent, selectedText } from "./clipboard";
 import { kindOf } from "./fields";
 import { commitField, moveFocus } from "./focus";
 import { scrollBox, scrollerOf } from "./scrolling";
@@ -24,20 +25,15 @@ function edit(element: Element, inputType: string, command: string, data?: strin
   document.execCommand(command, false, data);
 }
 
-/** Rich editors disagree about line breaks in an edit command, but all take them in a paste. Firefox has no such paste. */
-function paste(element: Element, text: string): boolean {
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  return !send(
-    element,
-    new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
-  );
-}
-
 export async function syntheticText(text: string): Promise<void> {
   const element = focusedElement() ?? pageRoot();
   const hasParagraphs = kindOf(element) === "editor" && text.includes("\n");
-  if (hasParagraphs && !IS_GECKO && paste(element, text)) return;
+  // Rich editors disagree about line breaks in an edit command, but all take them in a paste.
+  if (!hasParagraphs || IS_GECKO || fireClipboardEvent(element, "paste", text)) await insert(element, text);
+}
+
+async function insert(element: Element, text: string): Promise<void> {
+  const hasParagraphs = kindOf(element) === "editor" && text.includes("\n");
   for (const piece of hasParagraphs ? (text.match(/\n|[^\n]+/g) ?? []) : [text]) {
     if (hasParagraphs && piece === "\n") edit(element, "insertParagraph", "insertParagraph");
     else edit(element, "insertText", "insertText", piece);
@@ -142,17 +138,21 @@ function enter(element: Element): void {
 }
 
 function shortcut(element: Element, { key, modifiers }: Keystroke): void {
-  const letter = key.toLowerCase();
-  const command = { a: "selectAll", z: modifiers.includes("Shift") ? "redo" : "undo", y: "redo" }[letter];
-  if (/^[cx]$/.test(letter))
-    noteLimit(
-      "synthetic keys cannot reach the clipboard, so nothing was copied or cut; read the text with browser_get_text",
-    );
-  else if (letter === "v")
-    noteLimit("synthetic keys cannot reach the clipboard, so nothing was pasted; enter the text with browser_type");
-  else if (command === "selectAll" && kindOf(element) === "editor") getSelection()?.selectAllChildren(element);
+  const command = { a: "selectAll", z: modifiers.includes("Shift") ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
+  if (command === "selectAll" && kindOf(element) === "editor") getSelection()?.selectAllChildren(element);
   // oxlint-disable-next-line typescript/no-deprecated -- the only way to reach the browser's undo history
   else if (command) document.execCommand(command);
+}
+
+async function useClipboard(element: Element, use: ClipboardUse, clipboard: string | undefined): Promise<void> {
+  if (use === "paste" && clipboard === undefined)
+    noteLimit(
+      "nothing was pasted: you have copied nothing, and the user's clipboard is not yours to use. Enter text with browser_type",
+    );
+  else if (use === "paste") {
+    if (fireClipboardEvent(element, use, clipboard)) await insert(element, clipboard ?? "");
+  } else if (fireClipboardEvent(element, use) && use === "cut" && selectedText())
+    edit(element, "deleteByCut", "delete");
 }
 
 function defaultAction(element: Element, stroke: Keystroke): void {
@@ -177,7 +177,7 @@ function defaultAction(element: Element, stroke: Keystroke): void {
   else if (modifiers.includes("Control") || modifiers.includes("Meta")) shortcut(element, stroke);
 }
 
-export async function syntheticKeys(strokes: Keystroke[]): Promise<void> {
+export async function syntheticKeys(strokes: Keystroke[], clipboard?: string): Promise<void> {
   for (const stroke of strokes) {
     const { key, code, keyCode, text, modifiers } = stroke;
     const fire = (type: string, number: number): boolean => {
@@ -194,8 +194,11 @@ export async function syntheticKeys(strokes: Keystroke[]): Promise<void> {
         new KeyboardEvent(type, { ...init, bubbles: true, cancelable: true, composed: true, view: window }),
       );
     };
-    if (fire("keydown", keyCode) && (!text || fire("keypress", text.charCodeAt(0))))
-      defaultAction(focusedElement() ?? pageRoot(), stroke);
+    if (fire("keydown", keyCode) && (!text || fire("keypress", text.charCodeAt(0)))) {
+      const use = clipboardUseOf(stroke);
+      if (use) await useClipboard(focusedElement() ?? pageRoot(), use, clipboard);
+      else defaultAction(focusedElement() ?? pageRoot(), stroke);
+    }
     fire("keyup", keyCode);
     // Frameworks render in microtasks, which run between real keystrokes too.
     await (kindOf(focusedElement() ?? pageRoot()) === "editor" ? nextTask() : Promise.resolve());

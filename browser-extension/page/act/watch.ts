@@ -10,6 +10,7 @@ import { snapshotNotation } from "../read/snapshot-notation";
 import { isSeen } from "../read/visibility";
 import { Walker, type WalkOptions } from "../read/walker";
 import { skipAnimations } from "./animations";
+import { hearCopies } from "./clipboard";
 import { isCursor } from "./cursor";
 import { Glide } from "./glide";
 import { Looks } from "./looks";
@@ -43,6 +44,7 @@ export class Watch {
   readonly limits = new Set<string>();
   readonly downloads: string[] = [];
   readonly invalidFields = new Set<Element>();
+  copied: string | undefined;
   leavingFor: string | undefined;
   mutations = 0;
   mutatedAt = 0;
@@ -74,6 +76,7 @@ export class Watch {
     const { signal } = this.stopping;
     this.glide = new Glide(signal);
     this.looks = new Looks(this.glide);
+    hearCopies((text) => (this.copied = text), signal);
     addEventListener(PROGRESS, () => this.changes.notify(), { signal, capture: true });
     addEventListener("input", () => (this.isEdited = true), { signal, capture: true });
     const noteInvalid = ({ target }: Event): unknown => target instanceof Element && this.invalidFields.add(target);

@@ -1,6 +1,7 @@
 import { setFiles } from "../../shared/files";
 import { ANSWER, ASK, type MainWorld } from "../../shared/main-world";
 import { claim, jobs, setLive } from "./causes";
+import { followClipboard } from "./clipboard";
 import { recordConsole, takeLogs } from "./console";
 import { pretendLocation } from "./geolocation";
 import { mark, noteListeners } from "./listeners";
@@ -76,4 +77,5 @@ if (dispatchEvent(new Event(ASK, { cancelable: true }))) {
   announceReveals();
   interceptPrompts();
   interceptUploads();
+  followClipboard();
 }

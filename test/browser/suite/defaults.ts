@@ -10,6 +10,30 @@ const OPTIONS = "<option>Apple<option disabled>Avocado<option>Banana<option id=b
 const SELECT = `<select id=a>${OPTIONS}</select>`;
 const SLIDER = `<input id=a type=range value=20 step=10 style="width:200px">`;
 
+export function clipboardSuite(stage: Stage): void {
+  const { open, call } = stage;
+  const press = (selector: string, key: string) => call("press_key", { selector, key });
+
+  it("copies, cuts and pastes, from page to page and through a page's own handlers", async () => {
+    const first = await open(INPUT);
+    await press("#a", "Mod+a");
+    assertHas(await press("#a", "Mod+x"), "copied 13 characters");
+    assert.equal(await first.page.evaluate("a.value"), "");
+    const { page, seen } =
+      await open(`<textarea id=a onpaste="log(event.clipboardData.getData('text/plain'))"></textarea>
+      <div id=grid tabindex=0 oncopy="event.preventDefault(); event.clipboardData.setData('text/plain', '\\n1\\t2')">Grid</div>`);
+    await press("#a", "Mod+v");
+    await press("#grid", "Mod+a");
+    assertHas(await press("#grid", "Mod+c"), "copied 4 characters");
+    await press("#a", "End");
+    await press("#a", "Shift+Insert");
+    assert.deepEqual(
+      [await seen(), await page.evaluate("a.value")],
+      [["one two three", "\n1\t2"], "one two three\n1\t2"],
+    );
+  });
+}
+
 /** What the browser does by itself for real input. The same values must come of synthetic input. */
 export function defaultsSuite(stage: Stage): void {
   const { open, call } = stage;
@@ -92,12 +116,10 @@ export function defaultsSuite(stage: Stage): void {
     assertLacks(reply, "y=0");
   });
 
+  clipboardSuite(stage);
+
   if (stage.driver === "content") {
     it("names the alternative for what synthetic input cannot do", async () => {
-      await open(INPUT);
-      await perform("Mod+a");
-      assertHas(await perform("Mod+x"), "nothing was copied or cut", "browser_get_text");
-      assertHas(await perform("Mod+v"), "nothing was pasted", "browser_type");
       await open(`<input id=a type=date value=2027-01-05>`);
       assertHas(await perform("ArrowUp"), "browser_type");
       for (const script of [
