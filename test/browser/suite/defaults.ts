@@ -21,7 +21,7 @@ export function clipboardSuite(stage: Stage): void {
     assert.equal(await first.page.evaluate("a.value"), "");
     const { page, seen } =
       await open(`<textarea id=a onpaste="log(event.clipboardData.getData('text/plain'))"></textarea>
-      <div id=grid tabindex=0 oncopy="event.preventDefault(); event.clipboardData.setData('text/plain', '\\n1\\t2')">Grid</div>`);
+      <div id=grid tabindex=0>Grid</div><script>document.oncopy = (event) => { event.preventDefault(); event.clipboardData.setData('text/plain', '\\n1\\t2') }</script>`);
     await press("#a", "Mod+v");
     await press("#grid", "Mod+a");
     assertHas(await press("#grid", "Mod+c"), "copied 4 characters");

@@ -69,7 +69,7 @@ export function tellingSuite(stage: Stage): void {
   });
 
   it("says when nothing changed", async () => {
-    assert.match(await clickOn(""), /^clicked e\d+ button "Go"\nnothing changed$/);
+    assert.match(await clickOn(""), /^clicked e\d+ button "Go"\nnothing changed(?:\n.* has only synthetic input.*)?$/);
   });
 
   it("reports what came, went, changed and moved", async () => {
