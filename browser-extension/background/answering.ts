@@ -11,6 +11,7 @@ import { settings } from "./settings";
 import type { Tab } from "./tab";
 
 const MOST_TOLD = 3;
+const MOST_ARMED = 5;
 
 export const UNSHOWN_MESSAGE = "(from a site that is not allowed)";
 
@@ -31,14 +32,15 @@ export function dialogOpen({ type, message }: Pick<Dialog, "type" | "message">, 
   return new Failure("dialog_open", `${nameOf(type)} is open: ${quote(message, 500)}; ${how}`);
 }
 
-function describe({ type, message, outcome, isEarlier }: Answered): string {
-  const when = isEarlier ? "before this call, " : "";
+function describe({ type, message, outcome, isEarlier, isPopups }: Answered): string {
+  const when = `${isEarlier ? "before this call, " : ""}${isPopups ? "in the tab that it opened, " : ""}`;
   if (type === "print")
     return `${when}the page asked to be printed, which only the user can do; the print dialog was kept closed`;
   const what = `${when}${nameOf(type)} said ${quote(message, 500)}, and was`;
   if (outcome === "accepted") return `${what} accepted`;
   if (type === "alert") return `${what} closed`;
-  return `${what} dismissed because this tab cannot hold one open. To accept it, call browser_handle_dialog and then repeat the action`;
+  if (isPopups) return `${what} dismissed because that tab had only just opened`;
+  return `${what} dismissed because this tab cannot hold one open. To accept it, call browser_handle_dialog, once for each confirm or prompt, and then repeat the action`;
 }
 
 /**
@@ -46,7 +48,10 @@ function describe({ type, message, outcome, isEarlier }: Answered): string {
  * leave them to the user only while the user is at the tab and the agent is not acting on it.
  */
 export class Answering {
-  private armed: DialogAnswer | undefined;
+  private acceptances: DialogAnswer[] = [];
+  /** How many pages the tab had shown when they were given. */
+  private armedAt = 0;
+  private hasMetDialog = false;
   private isDriving = false;
   private shown: { frame: PageFrame; dialog: DialogRecord } | undefined;
   private readonly answered: Answered[] = [];
@@ -59,10 +64,12 @@ export class Answering {
     return this.shown?.frame.isOpen ? dialogOpen(this.shown.dialog, false) : undefined;
   }
 
-  /** Sets the answer to the next dialog. */
-  arm(answer: DialogAnswer | undefined): void {
-    this.armed = answer;
+  /** Adds an acceptance for a dialog to come, or else withdraws them all. Returns how many there are. */
+  arm(answer: DialogAnswer): number {
+    this.acceptances = answer.accept ? [...this.acceptances, answer].slice(-MOST_ARMED) : [];
+    this.armedAt = this.tab.journeys.top.arrivals;
     this.update();
+    return this.acceptances.length;
   }
 
   /** The agent acts on the page, or takes the tab to another, until its command ends. */
@@ -72,7 +79,9 @@ export class Answering {
   }
 
   endCommand(): void {
-    this.isDriving = false;
+    // An acceptance was meant for one action on one page, and must not lie in wait for another.
+    if (this.hasMetDialog || this.armedAt !== this.tab.journeys.top.arrivals) this.acceptances = [];
+    this.isDriving = this.hasMetDialog = false;
     this.update();
     // An error tells of no dialog.
     for (const dialog of this.answered) dialog.isEarlier = true;
@@ -94,35 +103,37 @@ export class Answering {
   }
 
   note(dialog: DialogRecord, frame: PageFrame): void {
-    const { tab, armed } = this;
+    const { tab } = this;
     if (dialog.outcome === "closed") {
       if (this.shown?.frame === frame) this.shown = undefined;
     } else if (dialog.outcome === "shown") {
-      if (tab.driver.kind === "cdp" && dialog.type !== "print") return;
+      if (tab.driver.kind === "cdp" && dialog.type !== "print" && !dialog.isPopups) return;
       this.shown = { frame, dialog: this.mayUse(frame) ? dialog : { ...dialog, message: UNSHOWN_MESSAGE } };
       tab.interrupt(dialogOpen(this.shown.dialog, false));
     } else if (this.mayUse(frame)) {
       const isEarlier = !tab.isRunningCommand;
+      const { promptText } = (dialog.outcome === "accepted" && this.acceptances.shift()) || {};
+      this.hasMetDialog ||= this.isDriving;
       if (this.answered.filter((each) => each.isEarlier === isEarlier).length < MOST_TOLD)
-        this.answered.push({ ...dialog, promptText: armed?.promptText, isEarlier });
-      if (armed && dialog.type !== "print") this.arm(undefined);
+        this.answered.push({ ...dialog, promptText, isEarlier });
+      this.update();
     }
   }
 
   /** Tells of the dialogs that no reply has mentioned yet, and adds their answers to `gestures`. */
   tell(gestures: Gesture[]): string[] {
     const dialogs = this.answered.splice(0);
-    for (const { type, outcome, promptText, isEarlier } of dialogs)
-      if (type !== "print" && !isEarlier)
+    for (const { type, outcome, promptText, isEarlier, isPopups } of dialogs)
+      if (type !== "print" && !isEarlier && !isPopups)
         gestures.push({ do: "dialog", accept: outcome === "accepted", text: promptText });
     return [...new Set(dialogs.map(describe))];
   }
 
   private get policy(): PromptPolicy | undefined {
-    const { tab, isDriving, armed } = this;
+    const { tab, isDriving, acceptances } = this;
     const isAttended = !settings.pairing?.headless && attention.isInUse(tab.id);
     if (!tab.isFollowed || (isAttended && !isDriving)) return undefined;
-    return tab.driver.kind === "cdp" ? { mode: "debugged" } : { mode: isDriving ? "driven" : "idle", armed };
+    return tab.driver.kind === "cdp" ? { mode: "debugged" } : { mode: isDriving ? "driven" : "idle", acceptances };
   }
 
   private mayUse({ origin }: PageFrame): boolean {

@@ -2,9 +2,8 @@ import browser from "webextension-polyfill";
 import type { Address } from "../../src/protocol/commands";
 import { Failure } from "../../src/protocol/failure";
 import type { Agent, FrameOf, Place, Reply } from "../../src/protocol/frames";
-import { unlessAborted } from "../../src/protocol/timing";
+import { unlessAborted, within } from "../../src/protocol/timing";
 import { joinLines, quote } from "../../src/protocol/wording";
-import { dialogOpen } from "./answering";
 import { consent, shownUrl } from "./consent";
 import { TOP } from "./journeys";
 import { groups, pausedFailure } from "./groups";
@@ -20,6 +19,7 @@ import { unhide } from "./windows";
 /** Left of the deadline for saying that the user has not answered. */
 const CONSENT_MARGIN_MS = 1000;
 const CRASH_NEWS_MS = 2000;
+const HALTED_MS = 1500;
 
 export interface Needs {
   /** The command replaces the page, and so works on one that has crashed or is off limits. */
@@ -109,15 +109,16 @@ export class Call {
   async onTab(tab: Tab, work: (task: Task) => Promise<TabReply | string>, needs: Needs = {}): Promise<Reply> {
     await this.awaitTurn(tab);
     if (needs.leavesPage) inquiries.refuseLeaving(tab.id);
-    if (tab.dialog && !needs.answersDialog) throw dialogOpen(tab.dialog);
-    const { obstacle } = tab.answering;
-    if (obstacle && (needs.answersDialog || !needs.leavesPage)) throw obstacle;
+    // One that is held must be answered. One that is the user's cannot be, but goes with its page.
+    const getsPast = tab.dialog ? needs.answersDialog : needs.leavesPage && !needs.answersDialog;
+    if (tab.openDialog && !getsPast) throw tab.openDialog;
 
     const stopper = new AbortController();
     const task = new Task(this, tab, AbortSignal.any([this.signal, stopper.signal]));
     tab.interrupt = (reason) => stopper.abort(reason);
     tab.drivenSince = Date.now();
     tab.drivenUntil = Infinity;
+    watchForOthersDialog(task).catch(() => {});
     let urlBefore = "";
     const placeNow = (): Place => ({ group: tab.group.name, tabId: tab.id, url: shownUrl(tab.group, tab.url ?? "") });
     const record = (caption: string): void => {
@@ -161,6 +162,31 @@ export class Call {
   end(): void {
     for (const leave of this.held.values()) leave();
     this.held.clear();
+  }
+}
+
+/** A page and its popup may share a thread, which a dialog in either halts. */
+async function watchForOthersDialog(task: Task): Promise<void> {
+  const { tab } = task;
+  for (;;) {
+    await task.sleep(HALTED_MS);
+    const other = tab.group.tabIds.map((id) => groups.tab(id)).find((each) => each !== tab && each?.openDialog);
+    if (!other) continue;
+    const answering = tab.frames.get(TOP).then((top) => top.call("hasRef", ""));
+    if (
+      (await task.guard(
+        within(
+          HALTED_MS,
+          answering.catch(() => false),
+        ),
+      )) === undefined &&
+      other.openDialog
+    ) {
+      const { code, message } = other.openDialog;
+      tab.interrupt(
+        new Failure(code, `this page is halted along with tab ${other.id} (pass that tabId), where ${message}`),
+      );
+    }
   }
 }
 

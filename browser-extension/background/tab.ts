@@ -158,13 +158,18 @@ export class Tab {
       this.news.push("The tab was let go meanwhile, which ended its routes and emulation.");
     this.viewport = this.dialog = this.emulation = this.stopWebRequests = undefined;
     this.drivenUntil = 0;
-    this.answering.arm(undefined);
+    this.answering.arm({ accept: false });
     await this.useContentDriver();
   }
 
   /** Whether its pages get the engine as they arrive: from an agent's first command until the tab is given back. */
   get isFollowed(): boolean {
     return this.drivenUntil > 0;
+  }
+
+  /** The error for a dialog that is open in it, held or left to the user. */
+  get openDialog(): Failure | undefined {
+    return this.dialog ? dialogOpen(this.dialog) : this.answering.obstacle;
   }
 
   get isRunningCommand(): boolean {

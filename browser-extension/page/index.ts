@@ -41,6 +41,7 @@ function serve(port: chrome.runtime.Port): void {
     if (Date.now() > expiresAt) return;
     counter.next = Math.max(counter.next, nextRef);
     hearGreetings();
+    hearPrompts();
     ask("claim");
     let outcome;
     try {

@@ -53,6 +53,8 @@ export interface Prompt {
   type: "alert" | "confirm" | "prompt" | "print" | "open";
   /** The message, or the address to open. */
   text: string;
+  /** It is a dialog of a tab that this page has just opened. */
+  isPopups?: boolean;
   /** The dialog was shown, and has closed. */
   isOver?: boolean;
 }
@@ -109,11 +111,15 @@ export interface MainWorld {
   /** What runs next belongs to the action. Trusted input says so by itself; the engine's own events do not. */
   claim(): void;
   /** The dialog that the engine is hearing of is to be accepted. */
-  acceptDialog(promptText: string | null): void;
+  acceptDialog(promptText: string | null): true;
   /** The engine now knows what to do with a page that prints. */
   releasePrint(): void;
   /** Firefox hides the names of frames from the engine. */
   namesNewTab(target: string): boolean;
+  /** Chromium holds a `javascript:` link that the engine clicks to the extension's CSP. */
+  runLink(url: string): void;
+  /** A new frame may show a dialog before it has an engine. */
+  catchDialogsOfFrames(): void;
   /** A hidden tab gets no frames and slow timers, so `hurry` runs the followed ones that are due. */
   pending(hurry: boolean): Job[];
   end(): Omit<Aftermath, "blockedPopups">;

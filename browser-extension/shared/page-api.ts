@@ -131,6 +131,8 @@ export interface Report extends Aftermath {
   newFrames: number[];
   downloads: string[];
   copied: string | undefined;
+  /** What may have changed unseen, if nothing else did. */
+  doubt: string | undefined;
   /** What was asked for and cannot be done, each with the alternative. */
   limits: string[];
 }
@@ -159,14 +161,15 @@ export interface Sighting {
 export interface PromptPolicy {
   /** The debugger holds dialogs open, all but the one for printing. Without it they are answered in the page. */
   mode: "debugged" | "driven" | "idle";
-  /** The answer to the first dialog. Later ones are dismissed. */
-  armed?: DialogAnswer | undefined;
+  /** For the next confirms and prompts, in order. Later ones are dismissed. */
+  acceptances?: DialogAnswer[];
 }
 
 export interface DialogRecord {
   type: Exclude<Prompt["type"], "open">;
   message: string;
   outcome: "accepted" | "dismissed" | "shown" | "closed";
+  isPopups: boolean;
 }
 
 export interface PageApi {

@@ -216,6 +216,7 @@ export class Action {
       body,
       lines.length > 0 && pageContent(lines),
       quiet,
+      quiet && reports.find(({ doubt }) => doubt)?.doubt,
       hint,
       ...notes,
       pendingNote(pending),

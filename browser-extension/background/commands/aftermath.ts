@@ -79,7 +79,8 @@ async function describePopup(task: Task, popup: Popup, since: number): Promise<s
       await task.guard(within(POPUP_MS, parsed(tabId)).catch(() => {}));
     if (hasArrived || Date.now() - startedAt > POPUP_MS) {
       task.gestures.push({ do: "popup", tabId });
-      return `opened tab ${tabId} in the group: ${shownUrl(task.tab.group, url)}; pass tabId ${tabId} to use it`;
+      const dialog = groups.tab(tabId)?.openDialog;
+      return `opened tab ${tabId} in the group: ${shownUrl(task.tab.group, url)}; pass tabId ${tabId} to use it${dialog ? `. There ${dialog.message}` : ""}`;
     }
   }
   return (await describeDownload(task, popup.url, since)) ?? "a new tab opened and closed";

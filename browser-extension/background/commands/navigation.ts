@@ -154,8 +154,8 @@ export function handleDialog(
   const { dialog } = tab;
   const verb = accept ? "accepted" : "dismissed";
   if (!dialog && tab.driver.kind === "content") {
-    tab.answering.arm({ accept, promptText });
-    return `no dialog is open; the next one in this tab will be ${verb}, so repeat the action that opens it`;
+    const armed = tab.answering.arm({ accept, promptText });
+    return `no dialog is open; the next ${armed > 1 ? armed : "one"} in this tab will be ${verb}, so repeat the action that opens it`;
   }
   if (!dialog) throw new Failure("no_dialog", "no dialog is open; an action's reply says when one is");
   const done = `${verb} the ${dialog.type} dialog`;

@@ -26,8 +26,7 @@ async function describeTab(tabId: number): Promise<string> {
 
 async function describeGroup({ name, tabIds, currentTab, paused }: Group): Promise<string> {
   const lines = tabIds.map(async (tabId) => {
-    const tab = groups.tab(tabId);
-    const states = [tabId === currentTab && "current", (tab?.dialog ?? tab?.answering.obstacle) && "dialog open"]
+    const states = [tabId === currentTab && "current", groups.tab(tabId)?.openDialog && "dialog open"]
       .filter(Boolean)
       .join(", ");
     return (await describeTab(tabId)) + (states && ` (${states})`);

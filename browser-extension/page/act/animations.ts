@@ -7,10 +7,19 @@ function endEventOf(animation: Animation): Event {
   return new AnimationPlaybackEvent("finish");
 }
 
-/**
- * A hidden tab does not advance its animations, nor say when they end. So they are ended at once and the page is told,
- * and the browser's own event is dropped when it comes at last.
- */
+/** Fires an event that a hidden tab holds back until its next frame, and drops the browser's own when that comes. */
+function fireEarly(target: EventTarget, event: Event): void {
+  target.dispatchEvent(event);
+  const dropLate = (late: Event): void => {
+    if (!late.isTrusted || late.target !== target) return;
+    late.stopImmediatePropagation();
+    target.removeEventListener(event.type, dropLate, true);
+  };
+  target.addEventListener(event.type, dropLate, true);
+  requestAnimationFrame(() => target.removeEventListener(event.type, dropLate, true));
+}
+
+/** A hidden tab does not advance its animations, nor say when they end. So they are ended at once. */
 export function skipAnimations(animations: Animation[]): void {
   for (const animation of animations) {
     const { effect, playState } = animation;
@@ -18,13 +27,10 @@ export function skipAnimations(animations: Animation[]): void {
     const event = endEventOf(animation);
     const target = event.type === "finish" ? animation : effect instanceof KeyframeEffect ? effect.target : null;
     animation.finish();
-    target?.dispatchEvent(event);
-    const dropLate = (late: Event): void => {
-      if (!late.isTrusted || late.target !== target) return;
-      late.stopImmediatePropagation();
-      target?.removeEventListener(event.type, dropLate, true);
-    };
-    target?.addEventListener(event.type, dropLate, true);
-    if (target) requestAnimationFrame(() => target.removeEventListener(event.type, dropLate, true));
+    if (target) fireEarly(target, event);
   }
+}
+
+export function announceClose(element: Element): void {
+  if (document.hidden && element instanceof HTMLDialogElement && !element.open) fireEarly(element, new Event("close"));
 }

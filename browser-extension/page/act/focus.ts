@@ -1,6 +1,6 @@
 import { focusedElement } from "../dom";
 
-/** The value that a field had when it took the focus, where the browser will not fire `change` by itself. */
+/** The value that the focused field had when it took the focus, or when it last fired `change`. */
 let entered: { field: Element; value: string } | undefined;
 
 function announce(
@@ -22,18 +22,28 @@ function valueOf(element: Element): string {
     : "";
 }
 
-/** Fires `change` for an edited field, if the browser will not. */
-export function commitField(): void {
-  if (entered && valueOf(entered.field) !== entered.value) {
-    entered.value = valueOf(entered.field);
-    entered.field.dispatchEvent(new Event("change", { bubbles: true }));
-  }
+/** Fires `change` for an edited field. The browser does not know of that, so its own for the same value is dropped. */
+export function commitField(field: Element): void {
+  if (entered?.field !== field || valueOf(field) === entered.value) return;
+  const value = (entered.value = valueOf(field));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+  const root = field.getRootNode();
+  const dropRepeat = (event: Event): void => {
+    if (event.target !== field) return;
+    root.removeEventListener("change", dropRepeat, true);
+    if (event.isTrusted && valueOf(field) === value) event.stopImmediatePropagation();
+  };
+  root.addEventListener("change", dropRepeat, true);
+}
+
+function enter(field: Element | undefined): void {
+  entered = field && { field, value: valueOf(field) };
 }
 
 /** Moves the focus. A page that is not focused itself gets no focus events from the browser, so they are made up. */
 export function moveFocus(target: Element | undefined): void {
   const previous = focusedElement();
-  if (previous === target) return;
+  if (previous === target) return entered?.field === target ? undefined : enter(target);
   let isAnnounced = false;
   const hear = (): void => void (isAnnounced = true);
   const hearChange = (): void => (entered = undefined);
@@ -43,11 +53,12 @@ export function moveFocus(target: Element | undefined): void {
   else if (previous instanceof HTMLElement) previous.blur();
   for (const type of ["focus", "blur"]) removeEventListener(type, hear, true);
   const now = focusedElement();
-  if (isAnnounced || document.hasFocus() || now === previous) return void (entered = undefined);
+  if (now === previous) return;
+  if (isAnnounced || document.hasFocus()) return enter(now);
   // Firefox answers even a made-up blur with a `change` of its own.
   if (previous) announce(previous, ["blur", "focusout"], now);
   previous?.removeEventListener("change", hearChange, true);
-  commitField();
-  entered = now && { field: now, value: valueOf(now) };
+  if (previous) commitField(previous);
+  enter(now);
   if (now) announce(now, ["focus", "focusin"], previous);
 }

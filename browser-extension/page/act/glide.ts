@@ -9,6 +9,7 @@ const LONGEST_MS = 1000;
 export class Glide {
   private readonly startedAt = performance.now();
   private key: KeyboardEvent | undefined;
+  private mayScroll = false;
   private movedAt = -Infinity;
   private box: Element | null = null;
 
@@ -21,7 +22,8 @@ export class Glide {
 
   get isMoving(): boolean {
     const now = performance.now();
-    const isDue = this.key?.defaultPrevented === false && !this.box && now - this.key.timeStamp < STEP_MS;
+    const isDue =
+      this.mayScroll && this.key?.defaultPrevented === false && !this.box && now - this.key.timeStamp < STEP_MS;
     return (isDue || now - this.movedAt < STEP_MS) && now - this.startedAt < LONGEST_MS;
   }
 
@@ -31,10 +33,10 @@ export class Glide {
   }
 
   private noteKey(event: KeyboardEvent): void {
-    const isTaken = focusedElement()?.matches(
-      event.key === " " ? ":read-write,:enabled,summary" : ":read-write,input,select",
-    );
-    if (!isTaken && /^(?:Arrow|Page|Home$|End$| $)/.test(event.key)) [this.key, this.box] = [event, null];
+    if (!/^(?:Arrow|Page|Home$|End$| $)/.test(event.key)) return;
+    const users = event.key === " " ? ":enabled,summary" : "select,[type=range],[type=radio]";
+    this.mayScroll = !focusedElement()?.matches(event.key.startsWith("Page") ? "select" : `:read-write,${users}`);
+    [this.key, this.box] = [event, null];
   }
 
   private noteStep({ target, isTrusted }: Event): void {

@@ -9,9 +9,11 @@ import { openModal } from "../read/modal";
 import { shown } from "../read/page";
 import { withOwnRef } from "../read/profiles";
 import { costOf } from "../read/views";
+import { isSeen } from "../read/visibility";
 import { existingRef, nameInFull, render } from "../refs";
 import { type Change, changesBetween } from "./diff";
 import { guard } from "./guard";
+import { CANVAS } from "./looks";
 import { looksLikeOption } from "./options";
 import { awaitParsed } from "./parsing";
 import { takeBlockedTabs } from "./prompts";
@@ -141,7 +143,7 @@ export function report(budget: number): Report {
   const lines = isNewPage ? [] : candidates.filter((change) => chosen.has(change)).map(renderChange);
   if (others > 0 && !isNewPage) lines.push(`- (${others} more)`);
   if (watch) lines.push(...passingNotes(watch, after).filter((note) => !isNewPage || note.startsWith("±")));
-  if (watch && lines.length === 0 && !isNewPage) lines.push(...watch.looks.describe());
+  if (watch && lines.length === 0 && !isNewPage) lines.push(...watch.looks.describe(watch.newAnimations()));
   const newFrames = [...chosen].flatMap(({ mark, line }) =>
     mark === "+" && line.kind === "frame" ? frameHandle(line.anchor) : [],
   );
@@ -156,6 +158,7 @@ export function report(budget: number): Report {
     newFrames,
     downloads,
     copied: watch?.copied,
+    doubt: lines.length === 0 && [...document.getElementsByTagName("canvas")].some(isSeen) ? CANVAS : undefined,
     limits: [...(watch?.limits ?? [])].slice(0, 3),
   };
 }

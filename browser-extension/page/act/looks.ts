@@ -13,7 +13,8 @@ const MOST_NOTED = 200;
 const MOST_TOLD = 3;
 /** Classes that follow the pointer or the focus, and so come with every action. */
 const FEEDBACK = /hover|focus|ripple|touched|dirty|pristine/i;
-const NOTED = /^(?:class|style|src|srcset|fill|stroke|d)$/;
+const NOTED = /^(?:class|style|src|srcset|placeholder)$/;
+export const CANVAS = "what a canvas shows is not compared; take a browser_screenshot";
 const FORMATTING = "b,strong,i,em,u,s,strike,del,sub,sup,code,mark,font,span[style]";
 
 /** What is selected, or else where a text box has its caret. */
@@ -25,6 +26,19 @@ function selectionLine(): string | undefined {
   return `~ the caret is now after ${field.selectionStart} of ${field.value.length} characters`;
 }
 
+/** The element that an animation leaves changed. */
+function lastingTarget({ effect }: Animation): Element | null {
+  return effect instanceof KeyframeEffect &&
+    /forwards|both/.test(effect.getTiming().fill ?? "") &&
+    !effect.pseudoElement
+    ? effect.target
+    : null;
+}
+
+function playerLine({ localName, paused, muted, currentTime }: HTMLMediaElement): string {
+  return `~ the ${localName} is ${paused ? "paused" : "playing"}${muted ? ", muted," : ""} at ${Math.round(currentTime)} s`;
+}
+
 /** Changes that a person would see but a snapshot does not show. They are told when there is nothing else to tell. */
 export class Looks {
   private readonly before = new Map<Element, Record<string, string>>();
@@ -33,10 +47,20 @@ export class Looks {
   private readonly title = document.title;
   private readonly selection = selectionLine();
 
-  constructor(private readonly glide: Glide) {}
+  private player: HTMLMediaElement | undefined;
+
+  constructor(
+    private readonly glide: Glide,
+    signal: AbortSignal,
+  ) {
+    const hear = ({ target }: Event): unknown => target instanceof HTMLMediaElement && (this.player = target);
+    for (const type of ["play", "pause", "seeking", "volumechange"])
+      addEventListener(type, hear, { signal, capture: true });
+  }
 
   note(element: Element, attribute: string | null, oldValue: string | null): void {
-    if (!attribute || !NOTED.test(attribute) || this.before.size >= MOST_NOTED) return;
+    if (!attribute || this.before.size >= MOST_NOTED) return;
+    if (!NOTED.test(attribute) && !(element instanceof SVGElement && !/^(?:data|aria)-/.test(attribute))) return;
     this.before.set(element, { [attribute]: oldValue ?? "", ...this.before.get(element) });
   }
 
@@ -47,7 +71,7 @@ export class Looks {
       this.reformatted = parent.closest("[contenteditable]") ?? parent;
   }
 
-  describe(): string[] {
+  describe(animations: Animation[]): string[] {
     const { element: acted } = subject;
     const near = acted && (parentOf(acted) ?? acted);
     const distance = (element: Element): number =>
@@ -58,6 +82,9 @@ export class Looks {
       if (change && isSeen(element))
         lines.push(`~ ${element.matches("html,body") ? "the page" : nameInFull(element)} ${change}`);
     }
+    const moved = animations.map(lastingTarget).find((element) => element && isSeen(element));
+    if (moved) lines.push(`~ ${nameInFull(moved)} was animated`);
+    if (this.player) lines.push(playerLine(this.player));
     if (this.reformatted)
       lines.push(`~ ${nameInFull(this.reformatted)} changed its formatting; browser_get_html shows it`);
     if (document.title !== this.title) lines.push(`~ the page's title is now ${quote(document.title, 100)}`);
@@ -66,7 +93,7 @@ export class Looks {
     if (scrolled) lines.push(scrolled);
     const selection = selectionLine();
     if (selection && selection !== this.selection) lines.push(selection);
-    if (acted?.localName === "canvas") lines.push("(What a canvas shows is not compared; take a browser_screenshot.)");
+    if (acted?.localName === "canvas") lines.push(`(${CANVAS})`);
     return lines;
   }
 
@@ -83,7 +110,7 @@ export class Looks {
     if (only(has, had)) return `gained the class ${quote(only(has, had), 60)}`;
     if (only(had, has)) return `lost the class ${quote(only(had, has), 60)}`;
     const [drawn] = Object.entries(others).find(([name, old]) => (element.getAttribute(name) ?? "") !== old) ?? [];
-    if (drawn && element.matches("img,svg *")) return `changed its ${drawn}`;
+    if (drawn && element.matches("img,svg,svg *,[placeholder]")) return `changed its ${drawn}`;
     const style = element.getAttribute("style") ?? "";
     const fresh = style
       .split(";")

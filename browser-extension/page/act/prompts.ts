@@ -23,15 +23,12 @@ function divertsPopup(url: string): boolean {
   return true;
 }
 
-function outcomeOf(type: DialogRecord["type"]): DialogRecord["outcome"] {
+function outcomeOf(type: DialogRecord["type"], isPopups: boolean): DialogRecord["outcome"] {
   // Synthetic input gives no activation, so the user has just been here.
   if (!policy || (policy.mode === "idle" && navigator.userActivation.isActive)) return "shown";
-  if (type === "print") return "dismissed";
-  if (policy.mode === "debugged") return "shown";
-  const { armed, mode } = policy;
-  policy = { mode };
-  if (armed?.accept) ask("acceptDialog", armed.promptText ?? null);
-  return armed?.accept ? "accepted" : "dismissed";
+  if (policy.mode === "debugged" && type !== "print" && !isPopups) return "shown";
+  const acceptance = type === "confirm" || type === "prompt" ? policy.acceptances?.shift() : undefined;
+  return acceptance && ask("acceptDialog", acceptance.promptText ?? null) ? "accepted" : "dismissed";
 }
 
 function hear(event: Event): void {
@@ -42,10 +39,11 @@ function hear(event: Event): void {
     return;
   }
   const type = (["confirm", "prompt", "print"] as const).find((known) => known === prompt.type) ?? "alert";
-  const outcome = prompt.isOver ? "closed" : outcomeOf(type);
+  const isPopups = prompt.isPopups === true;
+  const outcome = prompt.isOver ? "closed" : outcomeOf(type, isPopups);
   if (outcome !== "shown") event.preventDefault();
   // Sent at once: the page halts at a dialog that is shown, and often leaves right after any other.
-  tell({ type, message: String(prompt.text).slice(0, 1000), outcome });
+  tell({ type, message: String(prompt.text).slice(0, 1000), outcome, isPopups });
 }
 
 /** A page may come back from the history cache after its tab has been given back. */
@@ -53,6 +51,7 @@ function forgetPolicy(): void {
   policy = undefined;
 }
 
+/** Called again with each call, since `document.open` drops listeners. */
 export function hearPrompts(send = tell): void {
   tell = send;
   addEventListener(PROMPT, hear, true);
@@ -61,7 +60,5 @@ export function hearPrompts(send = tell): void {
 
 export function handlePrompts(next: PromptPolicy | undefined): void {
   policy = next;
-  // `document.open` drops listeners.
-  hearPrompts();
   ask("releasePrint");
 }

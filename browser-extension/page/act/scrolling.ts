@@ -64,9 +64,10 @@ export function scrollerOf(target: Element | undefined, axis: "x" | "y"): Elemen
 }
 
 export function scrollBox(box: Element, left: number, top: number): void {
+  const { scrollLeft, scrollTop } = box;
   box.scrollBy({ left, top, behavior: "instant" });
   // A hidden tab has no frames, and so would never tell the page.
-  if (document.hidden)
+  if (document.hidden && (box.scrollLeft !== scrollLeft || box.scrollTop !== scrollTop))
     (box === pageScroller() ? document : box).dispatchEvent(new Event("scroll", { bubbles: box === pageScroller() }));
 }
 

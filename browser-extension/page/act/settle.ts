@@ -77,9 +77,7 @@ function revealsSomething(animation: Animation): boolean {
 }
 
 function isAnimating(watch: Watch): boolean {
-  const running = watch.isLoad
-    ? []
-    : watch.animations().filter((each) => !watch.oldAnimations.has(each) && revealsSomething(each));
+  const running = watch.isLoad ? [] : watch.newAnimations().filter(revealsSomething);
   if (document.hidden) skipAnimations(running);
   return running.length > 0;
 }

@@ -1,5 +1,5 @@
 import type { Point } from "../../shared/input";
-import type { Keystroke } from "../../shared/keys";
+import type { Keystroke, Modifier } from "../../shared/keys";
 import { announceChange } from "./fields";
 
 /** What keys and the pointer do to the browser's own selects, sliders and number fields. */
@@ -9,12 +9,20 @@ const THUMB_SIZE = 16;
 const PAGE_STEPS = 10;
 
 let sliding: { slider: HTMLInputElement; from: string } | undefined;
+let span: { select: HTMLSelectElement; from: number; to: number } | undefined;
 let typed = { text: "", at: 0 };
 
-function choose(select: HTMLSelectElement, option: HTMLOptionElement | undefined): void {
-  if (!option || (option.selected && select.selectedOptions.length === 1)) return;
-  select.selectedIndex = option.index;
-  announceChange(select);
+/** With Shift, a list of several choices takes all from the option that was last chosen without it. */
+function choose(select: HTMLSelectElement, option: HTMLOptionElement | undefined, modifiers: Modifier[] = []): void {
+  if (!option) return;
+  const isRange = select.multiple && modifiers.includes("Shift") && span?.select === select;
+  const { from } = (span = { select, from: isRange && span ? span.from : option.index, to: option.index });
+  const isChosen = (each: HTMLOptionElement): boolean =>
+    (each.index - from) * (each.index - option.index) <= 0 && !each.matches(":disabled");
+  const changing = [...select.options].filter((each) => each.selected !== isChosen(each));
+  if (!select.multiple) select.selectedIndex = option.index;
+  else for (const each of changing) each.selected = isChosen(each);
+  if (changing.length > 0) announceChange(select);
 }
 
 function typeAhead(options: HTMLOptionElement[], at: number, letter: string): HTMLOptionElement | undefined {
@@ -27,12 +35,13 @@ function typeAhead(options: HTMLOptionElement[], at: number, letter: string): HT
   return [...options.slice(from), ...options.slice(0, from)].find(({ label }) => label.toLowerCase().startsWith(start));
 }
 
-function keyInSelect(select: HTMLSelectElement, { key, text }: Keystroke): boolean {
+function keyInSelect(select: HTMLSelectElement, { key, text, modifiers }: Keystroke): boolean {
   const options = [...select.options].filter((option) => !option.matches(":disabled,[hidden]"));
-  const at = options.findLastIndex(({ index }) => index <= select.selectedIndex);
+  const current = select.multiple && span?.select === select ? span.to : select.selectedIndex;
+  const at = options.findLastIndex(({ index }) => index <= current);
   const distance = key.startsWith("Arrow") ? 1 : /^(?:Home|End)$/.test(key) ? Infinity : key.startsWith("Page") ? 3 : 0;
   const to = at + (/Up|Left|Home/.test(key) ? -distance : distance);
-  if (distance > 0) choose(select, options[Math.max(0, Math.min(options.length - 1, to))]);
+  if (distance > 0) choose(select, options[Math.max(0, Math.min(options.length - 1, to))], modifiers);
   else if (text.trim()) choose(select, typeAhead(options, at, text));
   return distance > 0 || text.trim() !== "";
 }
@@ -45,9 +54,16 @@ function rangeOf({ min, max }: HTMLInputElement): [min: number, length: number] 
   return [Number(min || 0), Number(max || 100) - Number(min || 0)];
 }
 
+/** An arrow along a slider moves its thumb that way, whichever end the greater values are at. */
+function risingKeys(slider: HTMLInputElement): RegExp {
+  const { direction, writingMode } = getComputedStyle(slider);
+  if (writingMode.startsWith("vertical") && direction === "ltr") return /ArrowDown|ArrowRight|PageUp|End/;
+  return direction === "rtl" && !writingMode.startsWith("vertical") ? /Up|Left|End/ : /Up|Right|End/;
+}
+
 function keyInNumber(input: HTMLInputElement, key: string): boolean {
   const { value, valueAsNumber } = input;
-  const sign = /Up|Right|End/.test(key) ? 1 : -1;
+  const sign = (isSlider(input) ? risingKeys(input) : /Up/).test(key) ? 1 : -1;
   const [, length] = rangeOf(input);
   if (!(isSlider(input) ? /^(?:Arrow|Page|Home$|End$)/ : /^Arrow(?:Up|Down)/).test(key)) return false;
   if (!key.startsWith("Arrow"))
@@ -100,10 +116,11 @@ export function releaseSlider(release: () => void): void {
 }
 
 /** A click on an option of a select that shows as a list. */
-export function clickOption(option: HTMLOptionElement, isToggling: boolean): void {
+export function clickOption(option: HTMLOptionElement, modifiers: Modifier[]): void {
   const select = option.closest("select");
   if (!select || option.matches(":disabled")) return;
-  if (!select.multiple || !isToggling) return choose(select, option);
+  const isToggling = modifiers.includes("Control") || modifiers.includes("Meta");
+  if (!select.multiple || !isToggling) return choose(select, option, modifiers);
   option.selected = !option.selected;
   announceChange(select);
 }

@@ -2,21 +2,21 @@ import { quote } from "../../../src/protocol/wording";
 import type { Point, PointerStep } from "../../shared/input";
 import type { Modifier } from "../../shared/keys";
 import { ask } from "../bridge";
-import { closest, contains, elementAt, lineage, queryAll } from "../dom";
+import { closest, elementAt, lineage } from "../dom";
 import { moveFocus } from "./focus";
 import { synthetic } from "./guard";
 import { noteBlockedTab } from "./prompts";
 import { isHitAs, subject } from "./subject";
 import { placeCaret } from "./synthetic-caret";
 import { clickOption, grabSlider, heldSlider, releaseSlider, slideTo } from "./synthetic-controls";
-import { noteLimit, watched } from "./watch";
+import { pressOutsideLayers } from "./synthetic-layers";
+import { focusableAt, notePlace } from "./synthetic-tabbing";
+import { noteLimit } from "./watch";
 
-export const FOCUSABLE =
-  "a[href],button,input,select,textarea,summary,iframe,[tabindex],[contenteditable]:not([contenteditable=false])";
 const BUTTONS = { left: [0, 1], middle: [1, 4], right: [2, 2] } as const;
 
 let hovered: Element | undefined;
-let press: { target: Element; allowsMouse: boolean; allowsDrag: boolean; popovers: HTMLElement[] } | undefined;
+let press: { target: Element; allowsMouse: boolean; allowsDrag: boolean; closeLayers: () => void } | undefined;
 let drag: { source: Element; dataTransfer: DataTransfer; over?: Element; accepts?: boolean } | undefined;
 
 export function modifierFlags(modifiers: Modifier[]): EventModifierInit {
@@ -92,7 +92,12 @@ export function activate(target: Element, init: MouseEventInit): void {
   const link = closest(target, "a[href]:not([download])");
   const name = link?.getAttribute("target") ?? document.querySelector("base[target]")?.getAttribute("target");
   const divert = (event: Event): void => {
-    if (event.defaultPrevented || !(link instanceof HTMLAnchorElement) || !/^https?:/.test(link.href)) return;
+    if (event.defaultPrevented || !(link instanceof HTMLAnchorElement)) return;
+    if (link.protocol === "javascript:") {
+      event.preventDefault();
+      ask("runLink", link.href);
+    }
+    if (!/^https?:/.test(link.href)) return;
     if ((name && ask("namesNewTab", name)) || init.ctrlKey || init.metaKey) {
       event.preventDefault();
       noteBlockedTab(link.href);
@@ -103,17 +108,10 @@ export function activate(target: Element, init: MouseEventInit): void {
       );
     }
   };
+  notePlace(target);
   addEventListener("click", divert);
   fire(target, "click", init);
   removeEventListener("click", divert);
-}
-
-/** The open popovers that Escape or a click elsewhere would close, outermost first. */
-export function lightPopovers(): HTMLElement[] {
-  const open = queryAll(":popover-open", document, [...(watched.current?.roots ?? [])]).filter(
-    (node) => node instanceof HTMLElement,
-  );
-  return open.filter(({ popover }) => popover !== "manual");
 }
 
 function release(target: Element, init: MouseEventInit, { button, clickCount }: PointerStep): void {
@@ -123,10 +121,7 @@ function release(target: Element, init: MouseEventInit, { button, clickCount }: 
     fire(drag.source, "dragend", carrying);
     return;
   }
-  // A popover's own button closes it by toggling it.
-  const isToggle = closest(target, "[popovertarget],[commandfor]") !== undefined;
-  for (const popover of isToggle ? [] : (press?.popovers ?? []))
-    if (!contains(popover, press?.target ?? target) && popover.matches(":popover-open")) popover.hidePopover();
+  press?.closeLayers();
   fire(target, "pointerup", init);
   if (press?.allowsMouse !== false) fire(target, "mouseup", init);
   const pressed = [...lineage(press?.target ?? target)];
@@ -141,11 +136,11 @@ function release(target: Element, init: MouseEventInit, { button, clickCount }: 
 function pressDefault(target: Element, point: Point, { button, clickCount, modifiers }: PointerStep): void {
   // Placed first, a caret leaves the last word to a field that selects itself when it is focused.
   if (button === "left") placeCaret(target, point, clickCount === 2);
-  moveFocus(closest(target, FOCUSABLE));
+  moveFocus(focusableAt(target));
+  notePlace(target);
   if (button !== "left") return;
   grabSlider(target);
-  if (target instanceof HTMLOptionElement)
-    clickOption(target, modifiers.includes("Control") || modifiers.includes("Meta"));
+  if (target instanceof HTMLOptionElement) clickOption(target, modifiers);
 }
 
 /** The events that a browser would fire for these steps, as far as a script can make them. */
@@ -167,10 +162,10 @@ export function syntheticPointer(point: Point, steps: PointerStep[]): void {
     };
     if (step.type === "move") (step.held ? dragTo : moveTo)(target, init);
     else if (step.type === "down") {
-      const popovers = lightPopovers();
+      const closeLayers = pressOutsideLayers(target, point);
       const allowsMouse = fire(target, "pointerdown", init);
       const allowsDrag = allowsMouse && fire(target, "mousedown", init);
-      press = { target, allowsMouse, allowsDrag, popovers };
+      press = { target, allowsMouse, allowsDrag, closeLayers };
       if (allowsDrag) pressDefault(target, point, step);
       if (step.button === "right") fire(target, "contextmenu", init);
     } else {

@@ -1,7 +1,7 @@
 import { Changes } from "../../../src/protocol/timing";
 import { clip, quote } from "../../../src/protocol/wording";
 import { PROGRESS } from "../../shared/main-world";
-import { refreshListeners } from "../bridge";
+import { ask, refreshListeners } from "../bridge";
 import { focusedElement, isElement, lineage, pageRoot } from "../dom";
 import { type Item, type Line, tidy, unfolded } from "../read/lines";
 import { openModal } from "../read/modal";
@@ -9,7 +9,7 @@ import { deferFar } from "../read/page";
 import { snapshotNotation } from "../read/snapshot-notation";
 import { isSeen } from "../read/visibility";
 import { Walker, type WalkOptions } from "../read/walker";
-import { skipAnimations } from "./animations";
+import { announceClose, skipAnimations } from "./animations";
 import { hearCopies } from "./clipboard";
 import { isCursor } from "./cursor";
 import { Glide } from "./glide";
@@ -34,7 +34,7 @@ export class Watch {
   readonly before: Line[];
   readonly focusedBefore = focusedElement();
   readonly hadModal = openModal() !== undefined;
-  readonly oldAnimations: Set<Animation>;
+  private readonly oldAnimations: Set<Animation>;
   /** Short messages as they appeared, in case they are gone by the end. */
   readonly glimpses = new Set<string>();
   readonly removedFarAway: string[] = [];
@@ -61,6 +61,7 @@ export class Watch {
   private readonly touched = new Set<Element>();
   private readonly added = new Set<Node>();
   private glances = 0;
+  private frameCount = window.length;
   private readonly stopping = new AbortController();
   private readonly observer = new MutationObserver((records) => this.note(records));
 
@@ -75,7 +76,7 @@ export class Watch {
     }
     const { signal } = this.stopping;
     this.glide = new Glide(signal);
-    this.looks = new Looks(this.glide);
+    this.looks = new Looks(this.glide, signal);
     hearCopies((text) => (this.copied = text), signal);
     addEventListener(PROGRESS, () => this.changes.notify(), { signal, capture: true });
     addEventListener("input", () => (this.isEdited = true), { signal, capture: true });
@@ -88,8 +89,12 @@ export class Watch {
     window.navigation?.addEventListener("navigate", (event) => this.noteNavigation(event), { signal });
   }
 
-  animations(): Animation[] {
+  private animations(): Animation[] {
     return [document, ...this.roots].flatMap((root) => root.getAnimations());
+  }
+
+  newAnimations(): Animation[] {
+    return this.animations().filter((each) => !this.oldAnimations.has(each));
   }
 
   /** The same parts of the page as before, and whatever has changed in the rest. */
@@ -153,12 +158,14 @@ export class Watch {
 
   private note(records: MutationRecord[]): void {
     const fresh = new Set<Element>();
+    if (this.frameCount !== (this.frameCount = window.length)) ask("catchDialogsOfFrames");
     for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
       const element = isElement(target) ? target : target instanceof ShadowRoot ? target.host : target.parentElement;
       if (!element || isCursor(addedNodes[0] ?? removedNodes[0])) continue;
       this.mutations++;
       this.mutatedAt = performance.now();
       if (this.isLoad) continue;
+      if (attributeName === "open" && oldValue !== null) announceClose(element);
       this.looks.note(element, attributeName, oldValue);
       if (type === "childList") this.looks.noteChildren(element, addedNodes, removedNodes);
       this.isRestructured ||= type === "childList";
@@ -178,8 +185,7 @@ export class Watch {
       }
     }
     // In a hidden tab a transition can be over, with no event, before the next task.
-    if (document.hidden && !this.isLoad)
-      skipAnimations(this.animations().filter((each) => !this.oldAnimations.has(each)));
+    if (document.hidden && !this.isLoad) skipAnimations(this.newAnimations());
     for (const element of fresh) this.glimpse(element);
     this.changes.notify();
   }

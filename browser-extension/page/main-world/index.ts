@@ -8,9 +8,9 @@ import { mark, noteListeners } from "./listeners";
 import { noteObservers, reactsLate } from "./observers";
 import { originsOfSubject } from "./origins";
 import { announceReveals } from "./passwords";
-import { isLate, listen, patch } from "./patch";
+import { isLate, keepListening, listen, patch } from "./patch";
 import { problems } from "./problems";
-import { acceptDialog, interceptPrompts, releasePrint } from "./prompts";
+import { acceptDialog, catchDialogsOfFrames, interceptPrompts, releasePrint } from "./prompts";
 import { followRequests } from "./requests";
 import { expectScript, runScripts } from "./scripts";
 import { namesNewTab } from "./targets";
@@ -28,6 +28,8 @@ const api: MainWorld = {
   acceptDialog,
   releasePrint,
   namesNewTab,
+  runLink: (url) => location.assign(url),
+  catchDialogsOfFrames,
   pending(hurry) {
     if (hurry) for (const [key, job] of Array.from(jobs)) if (jobs.has(key)) job.hurry?.();
     return [...jobs.values()].slice(0, 200);
@@ -68,6 +70,7 @@ if (dispatchEvent(new Event(ASK, { cancelable: true }))) {
     attachedRoots++;
     return proceed(...args);
   });
+  keepListening();
   followTimers();
   followRequests();
   recordConsole();

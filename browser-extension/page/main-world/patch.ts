@@ -37,8 +37,22 @@ export function patchSetter<Owner extends object>(
 // oxlint-disable-next-line typescript/unbound-method
 const { addEventListener: nativeListen } = EventTarget.prototype;
 
+const lasting: Parameters<typeof listen>[] = [];
+
 export function listen(target: EventTarget, type: string, listener: (event: Event) => void): void {
   nativeListen.call(target, type, listener, true);
+  if (target === window || target === document) lasting.push([target, type, listener]);
+}
+
+/** Opening a document anew drops its listeners and its window's, and writing to one that has loaded opens it. */
+export function keepListening(): void {
+  for (const name of ["open", "write", "writeln"] as const) {
+    patch(Document.prototype, name, (proceed, args) => {
+      const result = proceed(...args);
+      for (const [target, type, listener] of lasting) nativeListen.call(target, type, listener, true);
+      return result;
+    });
+  }
 }
 
 /** Installed after some of the page's scripts ran, this module has missed what they set going. */

@@ -65,6 +65,7 @@ export function defaultsSuite(stage: Stage): void {
       [AREA, "Control+End Home Shift+ArrowUp x", "one two\nxfive"],
       [EDITOR, "Control+End Control+Backspace", "one two "],
       [EDITOR, "Control+End Control+Shift+Home x", "x"],
+      [`<input id=a type=search value=abc>`, "Escape", ""],
     ]));
 
   it("puts the caret where a click lands, and selects a word at a double click", async () => {
@@ -90,6 +91,7 @@ export function defaultsSuite(stage: Stage): void {
       [SELECT, "c", "Cherry"],
       [SELECT, "b b", "Blueberry"],
       [SLIDER, "End", "100"],
+      [SLIDER.replace("<input", "<input dir=rtl"), "ArrowRight", "10"],
       [SLIDER, "Home PageUp ArrowRight", "20"],
     ]);
     const { seen } = await open(
@@ -114,6 +116,84 @@ export function defaultsSuite(stage: Stage): void {
     const reply = await call("press_key", { key: "Space" });
     assertHas(reply, `the page scrolled to y=${await page.evaluate("Math.round(scrollY)")}`);
     assertLacks(reply, "y=0");
+  });
+
+  it("scrolls the pane that was clicked, or that holds the focused box", async () => {
+    const pane = `<style>html,body{height:100%;margin:0;overflow:hidden}</style>
+      <div id=pane style="height:200px;overflow:auto"><p id=text>Text</p><input id=box type=checkbox><div style="height:3000px"></div></div>`;
+    for (const selector of ["#text", "#box"]) {
+      const { page } = await open(pane);
+      await call("click", { selector });
+      const reply = await call("press_key", { key: "PageDown" });
+      assertHas(reply, `scrolled to y=${await page.evaluate("Math.round(pane.scrollTop)")}`);
+      assertLacks(reply, "y=0");
+    }
+  });
+
+  it("tabs in the order of the rendered page, and from where the keyboard last was", async () => {
+    const inner = `<x-box><template shadowrootmode=open><input id=s1><slot></slot><input id=s2></template><input id=slotted></x-box>`;
+    const radios = `<input type=radio name=r id=r1><input type=radio name=r id=r2 checked><input type=radio name=r id=r3>`;
+    const { page } =
+      await open(`<a id=skip href=#main>Skip</a>${inner}${radios}<div id=editor contenteditable>x <a href=#>y</a></div>
+      <button id=gone onclick="this.remove()">Gone</button><input id=after><div inert><input></div><p id=main>Text</p><input id=last>`);
+    const press = async (key: string, times = 1) => {
+      const reached = [];
+      while (reached.length < times) {
+        await call("press_key", { key });
+        reached.push(await page.evaluate("(document.activeElement.shadowRoot ?? document).activeElement.id"));
+      }
+      return reached.join(" ");
+    };
+    assert.equal(await press("Tab", 9), "skip s1 slotted s2 r2 editor gone after last");
+    assert.equal(await press("Shift+Tab", 5), "after gone editor r2 s2");
+    for (const [selector, next] of [
+      ["#gone", "after"],
+      ["#main", "last"],
+      ["#skip", "last"],
+    ]) {
+      await call("click", { selector });
+      assert.equal(await press("Tab"), next, `after a click on ${selector}`);
+    }
+  });
+
+  it("commits a field once, before Enter submits through the form's first button", async () => {
+    const { seen } =
+      await open(`<form onsubmit="log(event.submitter.id); return false"><input id=a onchange="log('change')">
+      <input id=picture type=image alt=Send><button id=other>Other</button></form>`);
+    await call("type", { selector: "#a", text: "x", submit: true });
+    await call("press_key", { key: "Tab" });
+    await call("press_key", { key: "Space" });
+    assert.deepEqual(await seen(), ["change", "picture", "picture"]);
+  });
+
+  it("closes a dialog as it allows, and tells the page", async () => {
+    const { seen } = await open(`<button id=a onclick="box.showModal()">Open</button>
+      <dialog id=box closedby=any onclose="log(this.returnValue)"><form method=dialog><button id=ok value=ok>OK</button></form></dialog>`);
+    for (const [tool, args] of [
+      ["click", { x: 5, y: 300 }],
+      ["press_key", { key: "Escape" }],
+      ["click", { selector: "#ok" }],
+    ] as const) {
+      await perform("click");
+      await call(tool, args);
+    }
+    assert.deepEqual(await seen(), ["", "", "ok"]);
+  });
+
+  it("runs a script link, extends a choice with Shift, and passes the focus on for a host that delegates it", async () => {
+    const { page } =
+      await open(`<a id=a href="javascript:void(document.body.append('Ran'))">Run</a><select id=list multiple size=5>${OPTIONS}</select>
+      <x-box id=host style="display:block;padding:40px 300px 0 0"><template shadowrootmode=open shadowrootdelegatesfocus><input></template></x-box>`);
+    assertHas(await perform("click"), "+ Ran");
+    await call("click", { selector: "option:first-child" });
+    await call("click", { selector: "#b", modifiers: ["Shift"] });
+    await call("press_key", { key: "Shift+ArrowDown" });
+    assert.equal(
+      await page.evaluate("[...list.selectedOptions].map(({ text }) => text).join()"),
+      "Apple,Banana,Blueberry,Cherry",
+    );
+    await call("click", { selector: "#host" });
+    assert.equal(await page.evaluate("host.shadowRoot.activeElement?.localName"), "input");
   });
 
   clipboardSuite(stage);

@@ -18,6 +18,12 @@ export function printingSuite(stage: Stage): void {
     const throughFrame = `const frame = Object.assign(document.createElement("iframe"), { hidden: true, srcdoc: "Receipt" });
       frame.onload = () => (frame.contentWindow.print(), done()); document.body.append(frame)`;
     assertHas(await clickOn(throughFrame, "", { waitFor: "Finished" }), PRINTED);
+    if (stage.driver === "cdp" || stage.browser === "firefox") {
+      const reply = await clickOn(
+        `const tab = open(""); tab.document.write("Receipt"); tab.print(); tab.close(); done()`,
+      );
+      assertHas(reply, `in the tab that it opened, the page ${PRINTED}`, "+ Finished");
+    }
     await (await open("<p>Idle</p>")).page.evaluate(`print(), ${THEN_IDLE}`);
     assertHas(await call("wait", { ms: 100 }), `before this call, the page ${PRINTED}`);
   });
@@ -94,6 +100,36 @@ export function dialogsSuite(stage: Stage): void {
       assert.deepEqual(await seen(), [false, "Bo", "Al"]);
     });
 
+    it("is not halted by the dialog of a new tab, which shares its thread", async () => {
+      const asking = stage.site.page(`<script>log(confirm("New?"))</script>Asked`);
+      for (let round = 0; round < 3; round++) {
+        const { text } = await stage.agent.result("click", {
+          ref: (await open(`<button onclick="window.open('${asking.url}', '', 'width=300')">Go</button>`)).ref("Go"),
+        });
+        assertHas(text, '"New?"');
+        const tabId = Number(/tab (\d+)/.exec(text)![1]);
+        if (text.includes("is open")) await call("handle_dialog", { tabId, accept: false });
+        assert.deepEqual(await asking.seen(), [false]);
+        await call("close", { tabId });
+      }
+      const popup = stage.site.page(`<button onclick="confirm('Later?')">Ask</button>`);
+      const tabId = Number(/opened tab (\d+)/.exec(await clickOn(`open("${popup.url}")`))![1]);
+      await call("click", { tabId, selector: "button" });
+      assertHas(await refused("dialog_open", "snapshot"), `halted along with tab ${tabId}`, "Later?");
+      await call("handle_dialog", { tabId, accept: true });
+      assertHas(await call("snapshot"), '"Go"');
+    });
+
+    it("holds a dialog that a new tab shows as it loads", async () => {
+      const url = stage.site.url(
+        `/api?ms=400&body=${encodeURIComponent("<script>document.write(confirm('New?'))</script>")}`,
+      );
+      const reply = await call("click", { ref: (await open(`<a href="${url}" target=_blank>Go</a>`)).ref("Go") });
+      const tabId = Number(/opened tab (\d+)/.exec(reply)![1]);
+      assertHas(await refused("dialog_open", "wait", { tabId, text: "Never" }), "New?");
+      assertHas(await call("handle_dialog", { tabId, accept: true }), "true");
+    });
+
     it("handles a dialog during a load, and one before leaving", async () => {
       const { view } = await open(
         `<script>alert("Welcome"); onbeforeunload = (event) => event.preventDefault()</script><button>Edit</button>`,
@@ -138,6 +174,35 @@ export function dialogsSuite(stage: Stage): void {
       await call("handle_dialog", { accept: true });
       for (const label of ["Inner", "Confirm"]) await call("click", { ref: ref(label) });
       assert.deepEqual([await frame.seen(), await seen()], [[true], [false]]);
+    });
+
+    it("accepts as many dialogs as it was told to, and keeps no acceptance for another action or page", async () => {
+      const html = `<button onclick="alert('Note'); log(confirm('One?') && prompt('Two?'))">Both</button>`;
+      const { ref, seen } = await open(html);
+      await call("handle_dialog", { accept: true });
+      assertHas(await call("handle_dialog", { accept: true, promptText: "Bo" }), "the next 2");
+      await call("handle_dialog", { accept: true });
+      for (const _ of [1, 2]) await call("click", { ref: ref("Both") });
+      assert.deepEqual(await seen(), ["Bo", false]);
+      await call("handle_dialog", { accept: true });
+      assertLacks(await call("click", { ref: (await open(html)).ref("Both") }), "accepted");
+    });
+
+    it("answers in a document that the page has written anew, and in a frame that it has just made", async () => {
+      const { ref, seen } = await open(
+        `<button onclick="document.write('<button onclick=log(confirm(1))>Ask</button>'); document.close()">Write</button>`,
+      );
+      await call("click", { ref: ref("Write") });
+      await call("handle_dialog", { accept: true });
+      assertHas(await call("click", { selector: "button" }), "was accepted");
+      assert.deepEqual(await seen(), [true]);
+      const srcdoc = `<script>alert('Framed')<\\/script>Shown`;
+      const reply = await clickOn(
+        `document.body.append(Object.assign(document.createElement("iframe"), { srcdoc: "${srcdoc}" }))`,
+        "",
+        { waitFor: "Shown" },
+      );
+      if (stage.browser === "firefox") assertHas(reply, 'said "Framed"');
     });
 
     it("stops a script that asks until it is answered, and answers it the next time", async () => {

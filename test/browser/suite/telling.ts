@@ -72,6 +72,17 @@ export function tellingSuite(stage: Stage): void {
     assert.match(await clickOn(""), /^clicked e\d+ button "Go"\nnothing changed(?:\n.* has only synthetic input.*)?$/);
   });
 
+  it("tells of a change that is only to be seen, and of a canvas that it cannot compare", async () => {
+    const changes = [
+      [`bar.setAttribute("height", 90)`, `<svg><rect id=bar width=20 height=20 /></svg>`, "changed its height"],
+      [`field.placeholder = "New"`, `<label>Name <input id=field placeholder=Old></label>`, "changed its placeholder"],
+      [`box.animate({ translate: "50px" }, { duration: 50, fill: "forwards" })`, `<p id=box>Moves</p>`, "was animated"],
+      [`film.muted = true`, `<video id=film></video>`, "the video is paused, muted"],
+      [`chart.getContext("2d").fillRect(0, 0, 9, 9)`, `<canvas id=chart></canvas>`, "browser_screenshot"],
+    ];
+    for (const [script, html, told] of changes) assertHas(await clickOn(script!, html), told!);
+  });
+
   it("reports what came, went, changed and moved", async () => {
     const reply = await clickOn(
       `b.disabled = true; gone.remove(); out.innerHTML = "<a href=/n>Next</a>"; list.append(list.firstChild)`,
