@@ -8,8 +8,8 @@ function relabel({
   tabId,
   responseHeaders = [],
 }: browser.WebRequest.OnHeadersReceivedDetailsType): browser.WebRequest.BlockingResponse {
-  const type = shownType(headersOf(responseHeaders));
-  if (!groups.tab(tabId)?.isRunningCommand || !DATA_TYPE.test(type)) return {};
+  const type = groups.tab(tabId)?.isRunningCommand ? shownType(headersOf(responseHeaders)) : "";
+  if (!DATA_TYPE.test(type)) return {};
   const value = `text/plain; ${/charset=[^;]+/i.exec(type)?.[0] ?? "charset=utf-8"}`;
   return {
     responseHeaders: responseHeaders.map((each) => (/^content-type$/i.test(each.name) ? { ...each, value } : each)),

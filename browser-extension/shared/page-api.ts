@@ -131,6 +131,8 @@ export interface Report extends Aftermath {
   newFrames: number[];
   downloads: string[];
   copied: string | undefined;
+  /** A line about the selection or the caret. Aiming moves those too, so they prove no effect. */
+  selection: string | undefined;
   /** What may have changed unseen, if nothing else did. */
   doubt: string | undefined;
   /** What was asked for and cannot be done, each with the alternative. */

@@ -207,20 +207,26 @@ export class Action {
       : url !== this.urlBefore && nowAt(url);
     const isQuiet = !body && lines.length === 0 && notes.length === 0;
     if (isQuiet && this.unlessChanged) throw this.unlessChanged;
-    const quiet = isQuiet && !this.isTerse && (pending.length > 0 ? `${NOTHING} yet` : NOTHING);
+    if (isQuiet) lines.push(...reports.flatMap(({ selection }) => selection ?? []));
     const isRefused = reports.some(({ problems }) => problems.some(({ text }) => NEEDS_GESTURE.test(text)));
-    const isSynthetic = this.hasPressed && task.tab.driver.kind === "content";
-    const hint = (quiet === NOTHING || isRefused) && (this.hint ?? (isSynthetic && SYNTHETIC));
     return joinLines(
       ...this.done,
       body,
       lines.length > 0 && pageContent(lines),
-      quiet,
-      quiet && reports.find(({ doubt }) => doubt)?.doubt,
-      hint,
+      isQuiet && lines.length === 0 ? this.describeQuiet(reports, pending) : isRefused && this.syntheticNote,
       ...notes,
       pendingNote(pending),
     );
+  }
+
+  private describeQuiet(reports: Report[], pending: string[]): string | false {
+    if (this.isTerse) return false;
+    if (pending.length > 0) return `${NOTHING} yet`;
+    return joinLines(NOTHING, reports.find(({ doubt }) => doubt)?.doubt, this.hint ?? this.syntheticNote);
+  }
+
+  private get syntheticNote(): string | false {
+    return this.hasPressed && this.task.tab.driver.kind === "content" && SYNTHETIC;
   }
 }
 

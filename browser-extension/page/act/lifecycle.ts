@@ -158,6 +158,7 @@ export function report(budget: number): Report {
     newFrames,
     downloads,
     copied: watch?.copied,
+    selection: lines.length === 0 ? watch?.looks.describeSelection() : undefined,
     doubt: lines.length === 0 && [...document.getElementsByTagName("canvas")].some(isSeen) ? CANVAS : undefined,
     limits: [...(watch?.limits ?? [])].slice(0, 3),
   };

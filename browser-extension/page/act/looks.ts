@@ -46,7 +46,6 @@ export class Looks {
   private readonly scrolledTo = scrollY;
   private readonly title = document.title;
   private readonly selection = selectionLine();
-
   private player: HTMLMediaElement | undefined;
 
   constructor(
@@ -82,7 +81,8 @@ export class Looks {
       if (change && isSeen(element))
         lines.push(`~ ${element.matches("html,body") ? "the page" : nameInFull(element)} ${change}`);
     }
-    const moved = animations.map(lastingTarget).find((element) => element && isSeen(element));
+    // A ripple has no text.
+    const moved = animations.map(lastingTarget).find((element) => element?.textContent.trim() && isSeen(element));
     if (moved) lines.push(`~ ${nameInFull(moved)} was animated`);
     if (this.player) lines.push(playerLine(this.player));
     if (this.reformatted)
@@ -91,10 +91,13 @@ export class Looks {
     const page = acted && Math.abs(scrollY - this.scrolledTo) > 100 && document.scrollingElement;
     const scrolled = this.glide.describe() ?? (page && scrolledLine(page));
     if (scrolled) lines.push(scrolled);
-    const selection = selectionLine();
-    if (selection && selection !== this.selection) lines.push(selection);
     if (acted?.localName === "canvas") lines.push(`(${CANVAS})`);
     return lines;
+  }
+
+  describeSelection(): string | undefined {
+    const selection = selectionLine();
+    return selection === this.selection ? undefined : selection;
   }
 
   private changeOf(element: Element): string | undefined {

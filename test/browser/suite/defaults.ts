@@ -68,6 +68,11 @@ export function defaultsSuite(stage: Stage): void {
       [`<input id=a type=search value=abc>`, "Escape", ""],
     ]));
 
+  it("takes no moved caret for proof that a field took its text", async () => {
+    await open(`<input id=a value=fixed oninput="this.value = 'fixed'">`);
+    assertHas(await stage.refused("not_applied", "type", { selector: "#a", text: "other" }), "did not take the text");
+  });
+
   it("puts the caret where a click lands, and selects a word at a double click", async () => {
     await check([
       [`<input id=a value=hello>`, "click x", "hellox"],
