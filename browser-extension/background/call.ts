@@ -145,6 +145,7 @@ export class Call {
       if (task.signal.aborted) for (const frame of tab.frames.live) frame.abort();
       stopper.abort(new Failure("cancelled", "the command has ended"));
       tab.answering.endCommand();
+      tab.blockedPopups.length = 0;
       if (tab.isFollowed) tab.drivenUntil = Date.now() + AFTERGLOW_MS;
     }
   }

@@ -27,6 +27,7 @@ export interface Ledger {
   noteConnected(frame: PageFrame): void;
   noteLogs(batch: LogBatch, origin: string): void;
   noteDialog(dialog: DialogRecord, frame: PageFrame): void;
+  noteBlockedPopup(url: string): void;
 }
 
 const START_MS = 120_000;
@@ -105,6 +106,7 @@ export class PageFrame {
     } else if (message.type === "arrived") this.arrivals++;
     else if (message.type === "logs") this.ledger.noteLogs(message.batch, this.origin);
     else if (message.type === "dialog") this.ledger.noteDialog(message.dialog, this);
+    else if (message.type === "popup") this.ledger.noteBlockedPopup(message.url);
     else if (message.type === "pause") setTimeout(() => this.out.send({ type: "woken", id: message.id }), message.ms);
     else {
       this.ledger.noteAnswer(message.nextRef, message.secrets);

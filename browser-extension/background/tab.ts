@@ -31,6 +31,7 @@ import { minimiseIfUnseen } from "./windows";
 export const AFTERGLOW_MS = 3000;
 const ATTACH_MS = 5000;
 const MOST_SECRETS = 200;
+const MOST_BLOCKED_POPUPS = 3;
 
 export function crashed(): Failure {
   return new Failure("tab_crashed", "the tab has crashed, or the browser unloaded it; browser_reload brings it back");
@@ -65,6 +66,8 @@ export class Tab {
   readonly news: string[] = [];
   /** The tabs that this one has opened and that no reply has mentioned yet. */
   readonly popups: Popup[] = [];
+  /** The addresses of those that it asked for in this command, which the browser would have blocked. */
+  readonly blockedPopups: string[] = [];
   drivenSince = 0;
   drivenUntil = 0;
   /** Stops the running command with a reason. */
@@ -86,6 +89,9 @@ export class Tab {
       noteLogs: (batch, origin) => this.console.add(batch, origin, this.maps),
       noteConnected: (frame) => void this.answering.updateIn(frame),
       noteDialog: (dialog, frame) => this.answering.note(dialog, frame),
+      noteBlockedPopup: (url) => {
+        if (this.isRunningCommand && this.blockedPopups.length < MOST_BLOCKED_POPUPS) this.blockedPopups.push(url);
+      },
       noteAnswer: (nextRef, secrets) => {
         this.group.nextRef = Math.max(this.group.nextRef, nextRef);
         for (const secret of secrets) this.noteSecret(secret);
@@ -240,7 +246,7 @@ export class Tab {
     }
     if (typeof outcome !== "string") {
       this.driver = outcome;
-      this.frames.injectsMainWorld = false;
+      this.frames.injectsMainWorld = this.isFallbackTold = false;
       minimiseIfUnseen(this.id).catch(() => {});
       if (this.emulation) await outcome.emulate(this.emulation);
       if (this.viewport || settings.pairing?.headless) await this.applyViewport();
@@ -252,10 +258,11 @@ export class Tab {
         `the debugger cannot attach (${outcome}); the user can set the driver to Automatic in the Tabwire dashboard`,
       );
     } else if (!this.isFallbackTold) this.tellFallback();
-    this.isFallbackTold = typeof outcome === "string";
   }
 
   private tellFallback(): void {
+    // A new tab's first command tries the debugger again.
+    if (this.drivenSince === 0) return;
     this.isFallbackTold = true;
     this.news.push(
       "The debugger is unavailable in this tab, as when another extension adds a frame; the content driver took over, with synthetic events.",

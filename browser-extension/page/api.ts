@@ -15,6 +15,7 @@ import { settle } from "./act/settle";
 import { syntheticText } from "./act/synthetic-editing";
 import { syntheticKeys } from "./act/synthetic-keys";
 import { syntheticPointer } from "./act/synthetic-pointer";
+import { tab, takeCrossing } from "./act/synthetic-tabbing";
 import { ask } from "./bridge";
 import { greetParent, handleOfGreeter } from "./frames";
 import { boxesOutOfFrame, controlBoxes, frameAt, frameBoxes, info, reveal, secretBoxes } from "./geometry";
@@ -98,5 +99,7 @@ export const api: PageApi = {
   audit,
   syntheticPointer,
   syntheticKeys,
+  takeCrossing,
+  tabOn: tab,
   syntheticText,
 };

@@ -34,7 +34,7 @@ function serve(port: chrome.runtime.Port): void {
   out.send({ type: "hello", origin: origins.find((origin) => origin.startsWith("http")) ?? "null" });
   forwardLogs((batch) => out.send({ type: "logs", batch }), closing.signal);
   installGuard(() => out.send({ type: "arrived" }));
-  hearPrompts((dialog) => out.send({ type: "dialog", dialog }));
+  hearPrompts((message) => out.send(message));
 
   async function answer({ id, method, args, nextRef, expiresAt }: Extract<ToPage, { type: "call" }>): Promise<void> {
     // The background has given up on this call, and may have lent its ref numbers to another frame.

@@ -100,7 +100,8 @@ export interface Coordinates {
 
 export interface Aftermath {
   problems: Problem[];
-  blockedPopups: string[];
+  /** Whether a tab that the page had opened has closed. */
+  lostPopup: boolean;
   openedChooser: boolean;
 }
 
@@ -122,7 +123,7 @@ export interface MainWorld {
   catchDialogsOfFrames(): void;
   /** A hidden tab gets no frames and slow timers, so `hurry` runs the followed ones that are due. */
   pending(hurry: boolean): Job[];
-  end(): Omit<Aftermath, "blockedPopups">;
+  end(): Aftermath;
   /** Sends a MARK for each element whose listeners have not been reported yet. */
   mark(): { globalKeys: boolean };
   /** How many shadow roots the page has attached. */

@@ -160,6 +160,9 @@ export interface Sighting {
   origins: Origin[];
 }
 
+/** A neighbouring frame: the parent, or a child by its handle. */
+export type Crossing = "parent" | number;
+
 export interface PromptPolicy {
   /** The debugger holds dialogs open, all but the one for printing. Without it they are answered in the page. */
   mode: "debugged" | "driven" | "idle";
@@ -262,6 +265,8 @@ export interface PageApi {
   syntheticPointer(point: Point, steps: PointerStep[]): void;
   /** `clipboard` is what a key that pastes has to paste. */
   syntheticKeys(strokes: Keystroke[], clipboard?: string): Promise<void>;
+  takeCrossing(): Crossing | null;
+  tabOn(step: number, origin: Crossing): void;
   syntheticText(text: string): Promise<void>;
 }
 
@@ -279,4 +284,5 @@ export type FromPage =
   | { type: "pause"; id: number; ms: number }
   /** Sent at once, because a page that navigates may be gone before it can be asked. */
   | { type: "arrived" }
-  | { type: "dialog"; dialog: DialogRecord };
+  | { type: "dialog"; dialog: DialogRecord }
+  | { type: "popup"; url: string };

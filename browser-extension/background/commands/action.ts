@@ -10,7 +10,7 @@ import { TOP } from "../journeys";
 import { inquiries } from "../human/inquiries";
 import { type PageFrame, PageGone } from "../page-frame";
 import type { Task } from "../task";
-import { pendingNote, problemLines, sideEffects } from "./aftermath";
+import { lastPopups, pendingNote, problemLines, sideEffects } from "./aftermath";
 import {
   awaitUsable,
   describeArrival,
@@ -164,26 +164,35 @@ export class Action {
     return [...lines, ...(rest ? ["(and more)"] : [])].map((line) => `+ ${line}`);
   }
 
-  private async describeChanges(arrived: number[], downloads: string[], pending: string[]): Promise<string> {
+  /** Ends the watch in each frame. One that has come into view is told whole, and only so. */
+  private async readChanges(): Promise<{ reports: Report[]; lines: string[]; isNewPage: boolean }> {
     const { task } = this;
-    const { frames } = task.tab;
     const reports: Report[] = [];
-    const lines: string[] = [];
+    const told = new Map<PageFrame, string[]>();
+    const whole = new Set<PageFrame>();
     let isNewPage = false;
     for (const frame of task.tab.watching.splice(0)) {
-      const budget = lines.length > 40 ? DIFF_TOKENS / 10 : DIFF_TOKENS;
+      const budget = [...told.values()].flat().length > 40 ? DIFF_TOKENS / 10 : DIFF_TOKENS;
       const report = await orGone(task.peek(frame, "report", budget));
       if (!report) continue;
       reports.push(report);
-      lines.push(...report.lines);
       if (frame.id === TOP) isNewPage = report.isNewPage;
-      else if (report.isNewPage) lines.push(...(await this.frameContent(frame)));
+      const content = frame.id !== TOP && report.isNewPage ? await this.frameContent(frame) : [];
+      if (!whole.has(frame)) told.set(frame, [...report.lines, ...content]);
       for (const handle of report.newFrames.slice(0, 2)) {
-        const child = await task.guard(frames.childOf(frame, handle));
-        if (child) await task.peek(child, "awaitParsed", 1000);
-        lines.push(...(await this.frameContent(child)));
+        const child = await task.guard(task.tab.frames.childOf(frame, handle));
+        if (!child) continue;
+        await task.peek(child, "awaitParsed", 1000);
+        told.set(child, await this.frameContent(child));
+        whole.add(child);
       }
     }
+    return { reports, lines: [...told.values()].flat(), isNewPage };
+  }
+
+  private async describeChanges(arrived: number[], downloads: string[], pending: string[]): Promise<string> {
+    const { task } = this;
+    const { reports, lines, isNewPage } = await this.readChanges();
     for (const frameId of arrived.slice(0, 2)) {
       const loaded = await awaitUsable(task, frameId, this.since).catch((error: unknown) => Failure.from(error));
       task.signal.throwIfAborted();
@@ -260,7 +269,8 @@ export async function act(
     const unconfirmed = task.signal.aborted && action.sending && `perhaps ${action.sending}; look before repeating it`;
     const done = joinLines(...action.done, isProven ? action.sending : unconfirmed);
     if (isHeld && done) return `${done}\n${message}`;
-    if (code === "tab_closed" && done && message.includes("was closed")) return `${done}\nthen ${message}`;
+    if (code === "tab_closed" && done && message.includes("was closed"))
+      return joinLines(done, `then ${message}`, ...(await lastPopups(tab)));
     const isTold = !done || error === action.unlessChanged || message.includes(action.done[0] ?? done);
     throw isTold ? error : new Failure(code, `${message}\nDone before that:\n${done}`);
   } finally {

@@ -11,7 +11,7 @@ import { groups } from "../groups";
 import { openBlockedPopup, type Popup } from "../popups";
 import { hasFailed, shortUrl } from "../records/network";
 import { placeOf } from "../records/sources";
-import { AFTERGLOW_MS } from "../tab";
+import { AFTERGLOW_MS, type Tab } from "../tab";
 import type { Task } from "../task";
 
 const SHOWN_PROBLEMS = 6;
@@ -64,13 +64,16 @@ async function parsed(tabId: number): Promise<void> {
 
 async function describePopup(task: Task, popup: Popup, since: number): Promise<string> {
   const tabId = await task.guard(within(POPUP_MS, popup.joined));
+  const journey = groups.tab(tabId ?? -1)?.journeys.top;
+  // A tab that was opened blank may have been sent to a file since.
+  const wanted = (): string => journey?.abandoned?.url ?? journey?.pending ?? popup.url;
   for (const startedAt = Date.now(); ; await task.sleep(15)) {
     if (tabId === undefined) break;
     const tab = await browser.tabs.get(tabId).catch(() => undefined);
     if (!tab) break;
     const url = tab.pendingUrl ?? tab.url ?? "";
     const hasArrived = tab.pendingUrl === undefined && url.startsWith("http");
-    if (!hasArrived && (await findDownload(popup.url, since))) {
+    if (!hasArrived && (await findDownload(wanted(), since))) {
       // Firefox leaves a tab that an extension opened for a file empty. Any other closes by itself.
       await browser.tabs.remove(tabId).catch(() => {});
       break;
@@ -83,7 +86,16 @@ async function describePopup(task: Task, popup: Popup, since: number): Promise<s
       return `opened tab ${tabId} in the group: ${shownUrl(task.tab.group, url)}; pass tabId ${tabId} to use it${dialog ? `. There ${dialog.message}` : ""}`;
     }
   }
-  return (await describeDownload(task, popup.url, since)) ?? "a new tab opened and closed";
+  return (await describeDownload(task, wanted(), since)) ?? "a new tab opened and closed";
+}
+
+/** For a tab that has closed, and so can wait for nothing. */
+export async function lastPopups({ popups, blockedPopups, group }: Tab): Promise<string[]> {
+  const ids = await Promise.all(popups.splice(0).map(({ joined }) => within(POPUP_MS, joined)));
+  return [
+    ...ids.flatMap((tabId) => (tabId === undefined ? [] : `it had opened tab ${tabId}; pass tabId ${tabId} to use it`)),
+    ...blockedPopups.map((url) => `it had asked for a new tab at ${shownUrl(group, url)}; browser_open that`),
+  ];
 }
 
 /** A link can name a tab that is open already. */
@@ -107,7 +119,9 @@ export async function sideEffects(
   const { tab } = task;
   const notes: (string | undefined)[] = tab.answering.tell(task.gestures);
   if (aftermaths.some(({ openedChooser }) => openedChooser)) notes.push("it asks for a file: use browser_upload on it");
-  for (const url of aftermaths.flatMap(({ blockedPopups }) => blockedPopups)) await openBlockedPopup(task, url);
+  for (const url of tab.blockedPopups.splice(0)) await openBlockedPopup(task, url);
+  if (tab.popups.length === 0 && aftermaths.some(({ lostPopup }) => lostPopup))
+    notes.push("a tab that this page had opened is now closed, or cut off from it; see browser_tabs");
   if (tab.popups.length === 0) notes.push(...otherTabsSent(task, since));
   for (const popup of tab.popups.splice(0).slice(0, 5)) notes.push(await describePopup(task, popup, since));
   for (const url of new Set(downloads.slice(0, 5))) {

@@ -13,6 +13,7 @@ import { Typist } from "./typist";
 
 /** Text up to this length is typed again, a key at a time, if the field did not take it as one edit. */
 const RETYPE_LENGTH = 100;
+const MOST_CROSSINGS = 20;
 
 export async function sendChord({ task }: Action, frame: PageFrame, chord: string, on?: Trace): Promise<void> {
   const { modifiers, key } = parseChord(chord, IS_MAC);
@@ -144,6 +145,22 @@ export function type(task: Task, params: Params<"type">): Promise<string> {
   });
 }
 
+/** A synthetic Tab moves the focus only within its frame, and is carried on into the next from here. */
+async function followTab(action: Action, start: PageFrame, step: number): Promise<void> {
+  const { task } = action;
+  const { frames } = task.tab;
+  for (let frame = start, hops = 0; hops < MOST_CROSSINGS; hops++) {
+    const crossing = await task.ask(frame, "takeCrossing");
+    if (crossing === null) return;
+    const host = crossing === "parent" ? await task.guard(frames.hostOf(frame)) : undefined;
+    const next = crossing === "parent" ? host?.parent : await task.guard(frames.childOf(frame, crossing));
+    if (!next || !task.mayUse(next)) return;
+    action.watch(next);
+    await task.ask(next, "tabOn", step, host?.handle ?? "parent");
+    frame = next;
+  }
+}
+
 export function pressKey(task: Task, params: Params<"press_key">): Promise<string> {
   const { key, modifiers } = parseChord(params.key, IS_MAC);
   const shown = [
@@ -166,5 +183,7 @@ export function pressKey(task: Task, params: Params<"press_key">): Promise<strin
       if (!(error instanceof PageGone) || found.frame.arrivals === arrivals) throw error;
     });
     action.done.push(action.sending);
+    if (key === "Tab" && task.tab.driver.kind === "content" && found.frame.isOpen)
+      await followTab(action, found.frame, modifiers.includes("Shift") ? -1 : 1);
   });
 }

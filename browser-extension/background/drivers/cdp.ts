@@ -1,6 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import browser from "webextension-polyfill";
-import { Failure } from "../../../src/protocol/failure";
+import { Failure, messageOf } from "../../../src/protocol/failure";
 import { sleep } from "../../../src/protocol/timing";
 import { BLANK } from "../../../src/protocol/urls";
 import { quote } from "../../../src/protocol/wording";
@@ -86,8 +86,11 @@ export class CdpDriver implements Driver {
       session.send("Page.getFrameTree").then(({ frameTree }) => (driver.topFrameId = frameTree.frame.id)),
       // Together these make a background tab run as if it were in front: without them it loses clicks and frames.
       session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
-      session.send("Page.startScreencast", { maxWidth: 16, maxHeight: 16, everyNthFrame: 1e6 }),
-    ]);
+      driver.startScreencast(),
+    ]).catch(async (error: unknown) => {
+      await session.detach();
+      throw error;
+    });
     return driver;
   }
 
@@ -215,6 +218,17 @@ export class CdpDriver implements Driver {
 
   detach(): Promise<void> {
     return this.session.detach();
+  }
+
+  /** It is refused for the moment in which a page moves to another process. */
+  private async startScreencast(triesLeft = 40): Promise<void> {
+    try {
+      await this.session.send("Page.startScreencast", { maxWidth: 16, maxHeight: 16, everyNthFrame: 1e6 });
+    } catch (error) {
+      if (triesLeft === 0 || !messageOf(error).includes("Not attached to an active page")) throw error;
+      await sleep(25);
+      await this.startScreencast(triesLeft - 1);
+    }
   }
 
   /** Losing the debugger in mid-input is not an error here: the page says what arrived. */

@@ -9,7 +9,7 @@ import { surfacesOf } from "../read/visibility";
 import { currentElementOf, nameInFull } from "../refs";
 import { isSecret, markSecret } from "../secrets";
 import { nextFrame, nextTask } from "../time";
-import { moveFocus } from "./focus";
+import { announceChange, moveFocus } from "./focus";
 import { guard } from "./guard";
 import { settle } from "./settle";
 import { subject, subjectElement } from "./subject";
@@ -165,11 +165,6 @@ export async function fieldState(ref?: string): Promise<FieldState> {
 /** Blurs the field, which is when `change` fires and most validation runs. */
 export function leaveField(): void {
   if (subject.element && subject.element === focusedElement()) moveFocus(undefined);
-}
-
-export function announceChange(element: Element): void {
-  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  element.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 function normalValue(type: string, typed: string): string {

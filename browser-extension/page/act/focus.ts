@@ -27,13 +27,20 @@ export function commitField(field: Element): void {
   if (entered?.field !== field || valueOf(field) === entered.value) return;
   const value = (entered.value = valueOf(field));
   field.dispatchEvent(new Event("change", { bubbles: true }));
-  const root = field.getRootNode();
+  const root = field.getRootNode() === document ? window : field.getRootNode();
   const dropRepeat = (event: Event): void => {
     if (event.target !== field) return;
     root.removeEventListener("change", dropRepeat, true);
     if (event.isTrusted && valueOf(field) === value) event.stopImmediatePropagation();
   };
   root.addEventListener("change", dropRepeat, true);
+}
+
+/** For a value that has been set as the browser would, with no text being typed. */
+export function announceChange(element: Element): void {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+  if (entered?.field === element) enter(element);
 }
 
 function enter(field: Element | undefined): void {

@@ -16,7 +16,6 @@ import { guard } from "./guard";
 import { CANVAS } from "./looks";
 import { looksLikeOption } from "./options";
 import { awaitParsed } from "./parsing";
-import { takeBlockedTabs } from "./prompts";
 import { settle } from "./settle";
 import { subject } from "./subject";
 import { Watch, watched } from "./watch";
@@ -33,7 +32,6 @@ function restart(isLoad: boolean): void {
 
 export function begin(): void {
   restart(false);
-  takeBlockedTabs();
   ask("begin");
 }
 
@@ -47,7 +45,7 @@ export function end(): Aftermath {
       text: render({ text: tidy(String(problem?.text)), mentions: [] }),
       stack: String(problem?.stack).slice(0, 4000),
     })),
-    blockedPopups: takeBlockedTabs(),
+    lostPopup: answer?.lostPopup === true,
     openedChooser: answer?.openedChooser === true,
   };
 }

@@ -1,4 +1,4 @@
-import { quote } from "../../../src/protocol/wording";
+import { clip, quote } from "../../../src/protocol/wording";
 import { contains, focusedElement, isElement, isTextBox, parentOf } from "../dom";
 import { tidy } from "../read/lines";
 import { isSeen } from "../read/visibility";
@@ -11,9 +11,9 @@ import { subject } from "./subject";
 
 const MOST_NOTED = 200;
 const MOST_TOLD = 3;
-/** Classes that follow the pointer or the focus, and so come with every action. */
-const FEEDBACK = /hover|focus|ripple|touched|dirty|pristine/i;
-const NOTED = /^(?:class|style|src|srcset|placeholder)$/;
+/** Classes and attributes that follow the pointer or the focus, and so come with every action. */
+const FEEDBACK = /hover|focus|ripple|touched|dirty|pristine|data-pressed/i;
+const NOTED = /^(?:class|style|src|srcset|placeholder|dir|data-.*)$/;
 export const CANVAS = "what a canvas shows is not compared; take a browser_screenshot";
 const FORMATTING = "b,strong,i,em,u,s,strike,del,sub,sup,code,mark,font,span[style]";
 
@@ -41,7 +41,7 @@ function playerLine({ localName, paused, muted, currentTime }: HTMLMediaElement)
 
 /** Changes that a person would see but a snapshot does not show. They are told when there is nothing else to tell. */
 export class Looks {
-  private readonly before = new Map<Element, Record<string, string>>();
+  private readonly before = new Map<Element, Record<string, string | null>>();
   private reformatted: Element | undefined;
   private readonly scrolledTo = scrollY;
   private readonly title = document.title;
@@ -59,8 +59,9 @@ export class Looks {
 
   note(element: Element, attribute: string | null, oldValue: string | null): void {
     if (!attribute || this.before.size >= MOST_NOTED) return;
-    if (!NOTED.test(attribute) && !(element instanceof SVGElement && !/^(?:data|aria)-/.test(attribute))) return;
-    this.before.set(element, { [attribute]: oldValue ?? "", ...this.before.get(element) });
+    const isDrawn = element instanceof SVGElement || element.matches("style,link[rel~=stylesheet i]");
+    if (FEEDBACK.test(attribute) || !(NOTED.test(attribute) || (isDrawn && !attribute.startsWith("aria-")))) return;
+    this.before.set(element, { [attribute]: oldValue, ...this.before.get(element) });
   }
 
   /** Bold or italic text in an editor reads as plain text does. */
@@ -78,7 +79,8 @@ export class Looks {
     const lines: string[] = [];
     for (const element of [...this.before.keys()].toSorted((a, b) => distance(a) - distance(b))) {
       const change = lines.length < MOST_TOLD && this.changeOf(element);
-      if (change && isSeen(element))
+      if (change && element.matches("style,link")) lines.push("~ the page changed a stylesheet");
+      else if (change && (element.matches("html,body") || isSeen(element)))
         lines.push(`~ ${element.matches("html,body") ? "the page" : nameInFull(element)} ${change}`);
     }
     // A ripple has no text.
@@ -102,9 +104,10 @@ export class Looks {
 
   private changeOf(element: Element): string | undefined {
     const { class: oldClass, style: oldStyle, ...others } = this.before.get(element) ?? {};
-    const [had, has] = [oldClass ?? element.getAttribute("class"), element.getAttribute("class")].map((text) =>
-      (text ?? "").split(/\s+/),
-    );
+    const [had, has] = [
+      oldClass === undefined ? element.getAttribute("class") : oldClass,
+      element.getAttribute("class"),
+    ].map((text) => (text ?? "").split(/\s+/));
     const only = (these: string[] = [], those: string[] = []): string =>
       these
         .filter((name) => !those.includes(name) && !FEEDBACK.test(name))
@@ -112,15 +115,16 @@ export class Looks {
         .trim();
     if (only(has, had)) return `gained the class ${quote(only(has, had), 60)}`;
     if (only(had, has)) return `lost the class ${quote(only(had, has), 60)}`;
-    const [drawn] = Object.entries(others).find(([name, old]) => (element.getAttribute(name) ?? "") !== old) ?? [];
-    if (drawn && element.matches("img,svg,svg *,[placeholder]")) return `changed its ${drawn}`;
+    const [drawn] = Object.entries(others).find(([name, old]) => element.getAttribute(name) !== old) ?? [];
+    const word = /^[\w-]{1,20}$/.exec(element.getAttribute(drawn ?? "") ?? "")?.[0];
+    if (drawn) return `changed its ${clip(drawn.replace(/[^\w-]/g, ""), 40)}${word ? ` to ${quote(word)}` : ""}`;
     const style = element.getAttribute("style") ?? "";
     const fresh = style
       .split(";")
-      .filter((rule) => !oldStyle?.includes(rule.trim()))
+      .filter((rule) => !(oldStyle ?? "").includes(rule.trim()))
       .join(";")
       .trim();
-    return oldStyle === undefined || oldStyle === style
+    return oldStyle === undefined || (oldStyle ?? "") === style
       ? undefined
       : `changed its style${fresh && ` to ${quote(fresh, 80)}`}`;
   }

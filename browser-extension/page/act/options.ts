@@ -8,8 +8,7 @@ import { nativeOptions, optionLabel } from "../read/states";
 import { isSeen } from "../read/visibility";
 import { nameInFull, refOf, resolveRef } from "../refs";
 import { changesBetween } from "./diff";
-import { announceChange } from "./fields";
-import { moveFocus } from "./focus";
+import { announceChange, moveFocus } from "./focus";
 import { subjectElement } from "./subject";
 import { watched } from "./watch";
 

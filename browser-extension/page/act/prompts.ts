@@ -1,20 +1,14 @@
 import { PROMPT, type Prompt } from "../../shared/main-world";
-import type { DialogRecord, PromptPolicy } from "../../shared/page-api";
+import type { DialogRecord, FromPage, PromptPolicy } from "../../shared/page-api";
 import { ask } from "../bridge";
 
-const MOST_TABS = 3;
-
 let policy: PromptPolicy | undefined;
-let tell = (_: DialogRecord): void => {};
-const blockedTabs: string[] = [];
+/** It sends at once: the page halts at a dialog that is shown, and often leaves right after anything else. */
+let tell = (_: FromPage): void => {};
 
 /** Synthetic clicks give no user activation, so the browser blocks the tabs that they should open. */
 export function noteBlockedTab(url: string): void {
-  if (blockedTabs.length < MOST_TABS) blockedTabs.push(url);
-}
-
-export function takeBlockedTabs(): string[] {
-  return blockedTabs.splice(0);
+  tell({ type: "popup", url });
 }
 
 function divertsPopup(url: string): boolean {
@@ -42,8 +36,7 @@ function hear(event: Event): void {
   const isPopups = prompt.isPopups === true;
   const outcome = prompt.isOver ? "closed" : outcomeOf(type, isPopups);
   if (outcome !== "shown") event.preventDefault();
-  // Sent at once: the page halts at a dialog that is shown, and often leaves right after any other.
-  tell({ type, message: String(prompt.text).slice(0, 1000), outcome, isPopups });
+  tell({ type: "dialog", dialog: { type, message: String(prompt.text).slice(0, 1000), outcome, isPopups } });
 }
 
 /** A page may come back from the history cache after its tab has been given back. */

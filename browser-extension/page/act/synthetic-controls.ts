@@ -1,6 +1,6 @@
 import type { Point } from "../../shared/input";
 import type { Keystroke, Modifier } from "../../shared/keys";
-import { announceChange } from "./fields";
+import { announceChange } from "./focus";
 
 /** What keys and the pointer do to the browser's own selects, sliders and number fields. */
 

@@ -1,4 +1,6 @@
-import { closest, contains, eachChild, focusedElement, isElement, pageRoot, shadowRootOf } from "../dom";
+import type { Crossing } from "../../shared/page-api";
+import { closest, contains, eachChild, focusedElement, isElement, isFrame, pageRoot, shadowRootOf } from "../dom";
+import { frameElement, frameHandle } from "../frames";
 import { isRendered } from "../read/visibility";
 import { moveFocus } from "./focus";
 
@@ -15,8 +17,14 @@ export function notePlace(element: Element): void {
   lastPlace = { range, hash: location.hash };
 }
 
-/** The element at which keys start, and whether it comes after that place instead of holding it. */
-export function keyboardPlace(): { element: Element; isAhead?: boolean } | undefined {
+interface Place {
+  element: Element;
+  /** The element comes after the place, instead of holding it. */
+  isAhead?: boolean;
+}
+
+/** Where keys start. */
+export function keyboardPlace(): Place | undefined {
   const element =
     focusedElement() ?? (lastPlace?.hash === location.hash ? undefined : document.querySelector(":target"));
   if (element || !lastPlace) return element ? { element } : undefined;
@@ -53,8 +61,20 @@ function* elementsIn(element: Element): Generator<Element> {
   for (const child of children) yield* elementsIn(child);
 }
 
-export function tab(step: number): void {
-  const { element: from, isAhead = false } = keyboardPlace() ?? {};
+let crossing: Crossing | null = null;
+
+/** Where the last Tab has to go on, if not in this frame. */
+export function takeCrossing(): Crossing | null {
+  const taken = crossing;
+  crossing = null;
+  return taken;
+}
+
+/** `origin` is for a Tab that has come from another frame: the parent, or the child with that handle. */
+export function tab(step: number, origin?: Crossing): void {
+  const place =
+    origin === undefined ? keyboardPlace() : origin === "parent" ? undefined : { element: frameElement(origin) };
+  const { element: from, isAhead = false }: Partial<Place> = place ?? {};
   const root = (from && closest(from, ":modal")) ?? pageRoot();
   const rank = (node: Element): number => (node instanceof HTMLElement && node.tabIndex > 0 ? node.tabIndex : 1e6);
   const order = [...elementsIn(root)]
@@ -62,13 +82,16 @@ export function tab(step: number): void {
     .toSorted((a, b) => rank(a) - rank(b));
   const at = from ? order.indexOf(from) : -1;
   const split = Math.max(0, step > 0 && !isAhead ? at + 1 : at);
-  const onward = [...order.slice(split), ...order.slice(0, split)];
+  const [behind, ahead] = [order.slice(0, split), order.slice(split)];
+  // Only the page itself goes round, where the browser would go on to its own controls.
+  const onward = window === top || at < 0 ? [...ahead, ...behind] : step > 0 ? ahead : behind;
   // A group of radios is one stop: the checked one, if there is one.
   const isPassed = (node: Element): boolean =>
     (!isAhead && isSameGroup(from, node)) ||
     (node.matches("[type=radio]:not(:checked)") &&
       order.some((other) => isSameGroup(node, other) && other.matches(":checked")));
   const next = (step > 0 ? onward : onward.toReversed()).find((node) => isStop(node) && !isPassed(node));
+  crossing = next ? (isFrame(next) ? frameHandle(next) : null) : window === top ? null : "parent";
   moveFocus(next);
   if (!next || !contains(next, focusedElement() ?? root)) return;
   notePlace(next);

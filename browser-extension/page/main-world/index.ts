@@ -10,7 +10,7 @@ import { originsOfSubject } from "./origins";
 import { announceReveals } from "./passwords";
 import { isLate, keepListening, listen, patch } from "./patch";
 import { problems } from "./problems";
-import { acceptDialog, catchDialogsOfFrames, interceptPrompts, releasePrint } from "./prompts";
+import { acceptDialog, catchDialogsOfFrames, hasLostPopup, interceptPrompts, releasePrint } from "./prompts";
 import { followRequests } from "./requests";
 import { expectScript, runScripts } from "./scripts";
 import { namesNewTab } from "./targets";
@@ -35,7 +35,11 @@ const api: MainWorld = {
     return [...jobs.values()].slice(0, 200);
   },
   end() {
-    const aftermath = { problems: problems.splice(0), openedChooser: Boolean(uploads.chooser) };
+    const aftermath = {
+      problems: problems.splice(0),
+      openedChooser: Boolean(uploads.chooser),
+      lostPopup: hasLostPopup(),
+    };
     setLive(false);
     uploads.chooser = undefined;
     return aftermath;

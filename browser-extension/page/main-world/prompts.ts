@@ -12,12 +12,17 @@ const MOST_FRAMES = 60;
 let acceptance: { promptText: string | null } | undefined;
 let inARow = 0;
 let isEngineDue = !isLate;
+const popups = new Set<Window>();
 const caught = new WeakSet<object>();
 let heldPrint: (() => void) | undefined;
 
 export function acceptDialog(promptText: string | null): true {
   acceptance = { promptText };
   return true;
+}
+
+export function hasLostPopup(): boolean {
+  return [...popups].filter((popup) => popup.closed && popups.delete(popup)).length > 0;
 }
 
 export function releasePrint(): void {
@@ -93,8 +98,10 @@ export function interceptPrompts(): void {
     const [text, target] = args.map((arg) => arg ?? "").map(String);
     if (text && namesNewTab(target || "_blank") && isTaken({ type: "open", text })) return null;
     const popup = proceed(...args);
+    if (!popup || !isActing()) return popup;
     // Its first page keeps this window's functions if it is of the same origin.
-    if (isActing()) catchDialogsIfOwn(popup);
+    catchDialogsIfOwn(popup);
+    if (popup.top !== top) popups.add(popup);
     return popup;
   });
 }

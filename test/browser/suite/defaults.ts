@@ -161,6 +161,35 @@ export function defaultsSuite(stage: Stage): void {
     }
   });
 
+  it("tabs into frames and out of them", async () => {
+    for (const host of ["127.0.0.1", "localhost"]) {
+      const card = stage.site.page(`<input id=first aria-label=Card><input aria-label=Expiry>`, host);
+      await open(`<input id=a aria-label=Name><iframe src="${card.url}"></iframe><button>Pay</button>`);
+      assertHas(await perform("Tab"), /focus is on e\d+ textbox "Card"/);
+      await call("press_key", { key: "4" });
+      assert.equal(await card.evaluate("first.value"), "4");
+      for (const [key, name] of [
+        ["Tab", "Expiry"],
+        ["Tab", "Pay"],
+        ["Shift+Tab", "Expiry"],
+        ["Shift+Tab", "Card"],
+        ["Shift+Tab", "Name"],
+      ])
+        assertHas(await call("press_key", { key }), new RegExp(`focus is on e\\d+ \\w+ "${name}"`));
+    }
+  });
+
+  it("fires one change for each edit, however the field is left", async () => {
+    const { seen } =
+      await open(`<input id=a type=number value=1><input id=day type=date><input id=text><button id=away>Away</button>
+      <script>document.addEventListener("change", ({ target }) => log(target.id), true)</script>`);
+    await perform("ArrowUp");
+    await call("type", { selector: "#day", text: "2027-03-09" });
+    await call("type", { selector: "#text", text: "x", submit: true });
+    await call("click", { selector: "#away" });
+    assert.deepEqual(await seen(), ["a", "day", "text"]);
+  });
+
   it("commits a field once, before Enter submits through the form's first button", async () => {
     const { seen } =
       await open(`<form onsubmit="log(event.submitter.id); return false"><input id=a onchange="log('change')">

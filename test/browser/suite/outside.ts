@@ -97,7 +97,37 @@ export function outsideSuite(stage: Stage): void {
     }
   });
 
+  it("tells of a new tab whose opener leaves or closes at once", async () => {
+    const { url } = stage.site.page("<h1>Offer</h1>");
+    assertHas(await clickOn(`open("${url}"); location = "/api?body=Thanks"`), "Thanks", "opened tab");
+    const closing = stage.site.page(`<button onclick="window.open('${url}'); window.close()">Go</button>`);
+    const tabId = Number(/opened tab (\d+)/.exec(await clickOn(`open("${closing.url}")`))![1]);
+    assertHas(await call("click", { tabId, selector: "button" }), /(?:opened tab|asked for a new tab)/);
+  });
+
+  if (stage.driver === "cdp" || stage.browser === "firefox") {
+    it("follows a blank tab that the page sends to a file, or closes again", async () => {
+      const file = stage.site.file("/late.csv", "a,b", "text/csv", { "content-disposition": "attachment" });
+      assertHas(
+        await clickOn(`const tab = open(""); await get(100); tab.location = "${file}"`),
+        'downloaded "late.csv"',
+      );
+      assertHas(await clickOn(`window.tab ? tab.close() : (window.tab = open(""))`), "opened tab");
+      assertHas(await call("click", { selector: "#b" }), "is now closed");
+    });
+  }
+
   if (stage.driver === "cdp") {
+    it("keeps the debugger in a popup that goes to another site as it opens", async () => {
+      for (let round = 0; round < 12; round++) {
+        const popup = stage.site.page(`<button onclick="log(event.isTrusted)">Go</button>`, "localhost");
+        const tabId = Number(/opened tab (\d+)/.exec(await clickOn(`open("${popup.url}", "", "width=300")`))![1]);
+        assertLacks(await call("click", { tabId, selector: "button" }), "debugger");
+        assert.deepEqual(await popup.seen(), [true]);
+        await call("close", { tabId });
+      }
+    });
+
     it("announces and reads a blank tab that the page writes into", async () => {
       const reply = await clickOn(`window.open("").document.write("<h1>Receipt</h1>")`);
       assertHas(await call("snapshot", { tabId: Number(/opened tab (\d+)/.exec(reply)![1]) }), "# Receipt");

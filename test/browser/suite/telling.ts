@@ -77,10 +77,21 @@ export function tellingSuite(stage: Stage): void {
       [`bar.setAttribute("height", 90)`, `<svg><rect id=bar width=20 height=20 /></svg>`, "changed its height"],
       [`field.placeholder = "New"`, `<label>Name <input id=field placeholder=Old></label>`, "changed its placeholder"],
       [`box.animate({ translate: "50px" }, { duration: 50, fill: "forwards" })`, `<p id=box>Moves</p>`, "was animated"],
+      [`document.documentElement.dataset.theme = "dark"`, "", 'the page changed its data-theme to "dark"'],
+      [`b.toggleAttribute("data-selected")`, "", "changed its data-selected"],
+      [`dark.media = "all"`, `<style id=dark media=print>p { color: red }</style>`, "changed a stylesheet"],
       [`film.muted = true`, `<video id=film></video>`, "the video is paused, muted"],
       [`chart.getContext("2d").fillRect(0, 0, 9, 9)`, `<canvas id=chart></canvas>`, "browser_screenshot"],
     ];
     for (const [script, html, told] of changes) assertHas(await clickOn(script!, html), told!);
+  });
+
+  it("lists the controls of a frame that comes into view once", async () => {
+    for (const host of ["127.0.0.1", "localhost"]) {
+      const { url } = stage.site.page("<input aria-label=Card>", host);
+      const reply = await clickOn("box.showModal()", `<dialog id=box><iframe src="${url}"></iframe></dialog>`);
+      assert.equal(reply.match(/^\+ e\d+ textbox "Card"/gm)?.length, 1, reply);
+    }
   });
 
   it("reports what came, went, changed and moved", async () => {
