@@ -3,7 +3,7 @@ import { Bundler } from "../shared/bundler";
 import { type FromPage, PORT_NAME, type ToPage } from "../shared/page-api";
 import { guard, installGuard } from "./act/guard";
 import { end } from "./act/lifecycle";
-import { watchParsing } from "./act/parsing";
+import { watchParsing, withRoot } from "./act/parsing";
 import { handlePrompts, hearPrompts } from "./act/prompts";
 import { subject } from "./act/subject";
 import { api } from "./api";
@@ -46,13 +46,8 @@ function serve(port: chrome.runtime.Port): void {
     let outcome;
     try {
       // A port turns `undefined` in a list into `null`.
-      outcome = {
-        value: await Reflect.apply(
-          api[method],
-          api,
-          args.map((arg) => arg ?? undefined),
-        ),
-      };
+      const given = args.map((arg) => arg ?? undefined);
+      outcome = { value: await withRoot(() => Reflect.apply(api[method], api, given), expiresAt) };
     } catch (error) {
       outcome = { error: Failure.from(error).data };
     }

@@ -5,6 +5,7 @@ import { ask } from "./bridge";
 import { lineage } from "./dom";
 import { locate } from "./locate";
 import { nameInFull } from "./refs";
+import { nextTask } from "./time";
 
 const MOST_SOURCE = 30_000_000;
 
@@ -39,7 +40,7 @@ export function awaitScript(nonce: string, locator: Locator | undefined): Promis
 }
 
 /** Firefox exempts a script that an extension loads from the page's CSP. Its element is gone before anything can look. */
-export function addScript(source: string): Promise<void> {
+function loadScript(source: string): Promise<void> {
   const script = document.createElementNS("http://www.w3.org/1999/xhtml", "script");
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript;charset=utf-8" }));
   return new Promise<void>((resolve, reject) => {
@@ -51,6 +52,11 @@ export function addScript(source: string): Promise<void> {
     document.documentElement.append(script);
     script.remove();
   }).finally(() => URL.revokeObjectURL(url));
+}
+
+/** A navigation stops whatever is loading as it begins. The nonce lets the code run only once. */
+export function addScript(source: string): Promise<void> {
+  return loadScript(source).catch(() => nextTask().then(() => loadScript(source)));
 }
 
 /** A script of the page's, or its source map. A stack can name any URL, so this asks only as the page could. */

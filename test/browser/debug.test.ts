@@ -46,6 +46,23 @@ function inBothBrowsers(stage: Stage): void {
     );
   });
 
+  it("awaits a condition in a page whose markup comes long after its headers", async () => {
+    const url = stage.site.route("/slow", (_, response) => {
+      response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).write(`<!--${" ".repeat(3000)}-->`);
+      setTimeout(() => response.end("<script>var ready = true</script><h1>Late</h1>"), 700);
+    });
+    await open("<p>First</p>");
+    const code = `void setTimeout(() => (location = "${url}"), 50)`;
+    assertHas(await call("eval", { code, until: "window.ready" }), "until came true", "# Late");
+  });
+
+  it("says so when a script has removed the whole document", async () => {
+    const { page } = await open("<p>First</p>");
+    await page.evaluate("document.documentElement.remove()");
+    for (const tool of ["snapshot", "screenshot"]) assertHas(await refused("unreadable", tool), "browser_reload");
+    assertHas(await call("reload"), "First");
+  });
+
   it("shows a request's headers and bodies with their secrets masked, and stores none of it", async () => {
     stage.site.file("/login", '{"error":"bad_user","refreshToken":"SENTINEL-a"}', "application/json", {
       "set-cookie": "sid=SENTINEL-b; HttpOnly",

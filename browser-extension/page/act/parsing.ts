@@ -1,5 +1,7 @@
+import { Failure } from "../../../src/protocol/failure";
 import { Changes } from "../../../src/protocol/timing";
 import { nextTask } from "../time";
+import { subject } from "./subject";
 
 /** Whether DOMContentLoaded has come, which follows deferred scripts and modules. Unknown if the engine came too late. */
 let isContentLoaded: boolean | undefined;
@@ -40,4 +42,17 @@ export async function awaitParsed(ms: number): Promise<boolean> {
   await progress.until(isParsed, ms);
   listening.abort();
   return isParsed();
+}
+
+/** A call can come before the parser has made the root element, or after a script has removed it. */
+export async function withRoot(call: () => unknown, expiresAt: number): Promise<unknown> {
+  const { aborts } = subject;
+  try {
+    return await call();
+  } catch (error) {
+    if (document.documentElement || error instanceof Failure) throw error;
+    await awaitParsed(expiresAt - Date.now());
+    if (document.documentElement && subject.aborts === aborts && Date.now() < expiresAt) return call();
+    throw new Failure("unreadable", "the page's document is empty, without even a root element; browser_reload it");
+  }
 }
