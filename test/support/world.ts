@@ -24,7 +24,8 @@ export const OFFLINE_FLAGS = [
   "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 ];
 
-let lastPort = randomInt(11_000, 30_000);
+// Each of the two workers has a range of its own.
+let lastPort = randomInt(11_000, 19_000) + (Number(process.env["MOCHA_WORKER_ID"] ?? 0) % 2) * 10_000;
 
 /** Below the range from which the system picks, so that nothing else is given the port before it is used. */
 export async function freePort(): Promise<number> {
