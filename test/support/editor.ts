@@ -123,9 +123,13 @@ export class Editor {
 
   /** Waits for a notification, which VS Code holds back from the toasts when several come at once. */
   async told(text: string): Promise<Locator> {
-    await this.api("execute", { command: "notifications.showList" });
     const item = this.page.locator(".notifications-center .notification-list-item", { hasText: text }).first();
-    await item.waitFor();
+    // The list closes by itself whenever its last notification goes.
+    const isListed = () => this.api("execute", { command: "notifications.showList" }).then(() => item.isVisible());
+    await eventually(`VS Code says "${text}"`, isListed, 30_000).catch(async ({ message }) => {
+      const shown = await this.page.locator(".notification-list-item, .quick-input-widget:visible").allInnerTexts();
+      throw new Error(`${message} It shows ${JSON.stringify(shown)}`);
+    });
     return item;
   }
 
