@@ -173,16 +173,12 @@ async function watchForOthersDialog(task: Task): Promise<void> {
     await task.sleep(HALTED_MS);
     const other = tab.group.tabIds.map((id) => groups.tab(id)).find((each) => each !== tab && each?.openDialog);
     if (!other) continue;
-    const answering = tab.frames.get(TOP).then((top) => top.call("hasRef", ""));
-    if (
-      (await task.guard(
-        within(
-          HALTED_MS,
-          answering.catch(() => false),
-        ),
-      )) === undefined &&
-      other.openDialog
-    ) {
+    const answering = tab.frames
+      .get(TOP)
+      .then((top) => top.call("hasRef", ""))
+      .catch(() => false);
+    const isHalted = (await task.guard(within(HALTED_MS, answering))) === undefined;
+    if (isHalted && other.openDialog) {
       const { code, message } = other.openDialog;
       tab.interrupt(
         new Failure(code, `this page is halted along with tab ${other.id} (pass that tabId), where ${message}`),

@@ -83,11 +83,23 @@ export function isModifier(name: string): name is Modifier {
   return ["Alt", "Control", "Meta", "Shift"].includes(name);
 }
 
+export function hasCommandKey(modifiers: Modifier[]): boolean {
+  return modifiers.includes("Control") || modifiers.includes("Meta");
+}
+
+export function isMovingKey(key: string): boolean {
+  return /^(?:Arrow|Page|Home$|End$)/.test(key);
+}
+
+/** Which way a moving key goes: -1 for back, or 1 for on. */
+export function stepOf(key: string): number {
+  return /Up|Left|Home/.test(key) ? -1 : 1;
+}
+
 export type ClipboardUse = "copy" | "cut" | "paste";
 
 export function clipboardUseOf({ key, modifiers }: Keystroke): ClipboardUse | undefined {
-  const isCommand = modifiers.includes("Control") || modifiers.includes("Meta");
-  const chord = `${isCommand ? "Mod" : modifiers.join("+")}+${key.toLowerCase()}`;
+  const chord = `${hasCommandKey(modifiers) ? "Mod" : modifiers.join("+")}+${key.toLowerCase()}`;
   if (/^(?:Mod\+v|Shift\+insert)$/.test(chord)) return "paste";
   return /^Mod\+(?:c|insert)$/.test(chord) ? "copy" : /^(?:Mod\+x|Shift\+delete)$/.test(chord) ? "cut" : undefined;
 }

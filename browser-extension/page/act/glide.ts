@@ -1,3 +1,4 @@
+import { isMovingKey } from "../../shared/keys";
 import { focusedElement, isElement } from "../dom";
 import { scrolledLine } from "./scrolling";
 
@@ -33,7 +34,7 @@ export class Glide {
   }
 
   private noteKey(event: KeyboardEvent): void {
-    if (!/^(?:Arrow|Page|Home$|End$| $)/.test(event.key)) return;
+    if (!isMovingKey(event.key) && event.key !== " ") return;
     const users = event.key === " " ? ":enabled,summary" : "select,[type=range],[type=radio]";
     this.mayScroll = !focusedElement()?.matches(event.key.startsWith("Page") ? "select" : `:read-write,${users}`);
     [this.key, this.box] = [event, null];

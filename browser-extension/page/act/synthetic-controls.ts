@@ -1,5 +1,5 @@
 import type { Point } from "../../shared/input";
-import type { Keystroke, Modifier } from "../../shared/keys";
+import { hasCommandKey, isMovingKey, type Keystroke, type Modifier, stepOf } from "../../shared/keys";
 import { announceChange } from "./focus";
 
 /** What keys and the pointer do to the browser's own selects, sliders and number fields. */
@@ -40,7 +40,7 @@ function keyInSelect(select: HTMLSelectElement, { key, text, modifiers }: Keystr
   const current = select.multiple && span?.select === select ? span.to : select.selectedIndex;
   const at = options.findLastIndex(({ index }) => index <= current);
   const distance = key.startsWith("Arrow") ? 1 : /^(?:Home|End)$/.test(key) ? Infinity : key.startsWith("Page") ? 3 : 0;
-  const to = at + (/Up|Left|Home/.test(key) ? -distance : distance);
+  const to = at + stepOf(key) * distance;
   if (distance > 0) choose(select, options[Math.max(0, Math.min(options.length - 1, to))], modifiers);
   else if (text.trim()) choose(select, typeAhead(options, at, text));
   return distance > 0 || text.trim() !== "";
@@ -65,7 +65,7 @@ function keyInNumber(input: HTMLInputElement, key: string): boolean {
   const { value, valueAsNumber } = input;
   const sign = (isSlider(input) ? risingKeys(input) : /Up/).test(key) ? 1 : -1;
   const [, length] = rangeOf(input);
-  if (!(isSlider(input) ? /^(?:Arrow|Page|Home$|End$)/ : /^Arrow(?:Up|Down)/).test(key)) return false;
+  if (!(isSlider(input) ? isMovingKey(key) : /^Arrow(?:Up|Down)/.test(key))) return false;
   if (!key.startsWith("Arrow"))
     input.valueAsNumber = valueAsNumber + (sign * length) / (key.startsWith("Page") ? PAGE_STEPS : 1);
   else if (input.step !== "any") input.stepUp(sign);
@@ -119,8 +119,7 @@ export function releaseSlider(release: () => void): void {
 export function clickOption(option: HTMLOptionElement, modifiers: Modifier[]): void {
   const select = option.closest("select");
   if (!select || option.matches(":disabled")) return;
-  const isToggling = modifiers.includes("Control") || modifiers.includes("Meta");
-  if (!select.multiple || !isToggling) return choose(select, option, modifiers);
+  if (!select.multiple || !hasCommandKey(modifiers)) return choose(select, option, modifiers);
   option.selected = !option.selected;
   announceChange(select);
 }

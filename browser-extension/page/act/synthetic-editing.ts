@@ -1,4 +1,4 @@
-import type { ClipboardUse, Keystroke } from "../../shared/keys";
+import { type ClipboardUse, hasCommandKey, type Keystroke } from "../../shared/keys";
 import { focusedElement, pageRoot } from "../dom";
 import { nextTask } from "../time";
 import { fireClipboardEvent, selectedText } from "./clipboard";
@@ -38,7 +38,7 @@ async function insert(element: Element, text: string): Promise<void> {
 /** Covers the habits of every system, which do not clash. */
 function unitOf({ key, modifiers }: Keystroke): Unit {
   const isMeta = modifiers.includes("Meta");
-  const isFar = isMeta || modifiers.includes("Control");
+  const isFar = hasCommandKey(modifiers);
   if (/Home|End/.test(key)) return isFar ? "documentboundary" : "lineboundary";
   if (/Up|Down/.test(key)) return isMeta || key.startsWith("Page") ? "documentboundary" : "line";
   return isMeta ? "lineboundary" : isFar || modifiers.includes("Alt") ? "word" : "character";

@@ -1,4 +1,4 @@
-import { clipboardUseOf, type Keystroke } from "../../shared/keys";
+import { clipboardUseOf, hasCommandKey, isMovingKey, type Keystroke, stepOf } from "../../shared/keys";
 import { focusedElement, pageRoot, queryAll } from "../dom";
 import { nextTask } from "../time";
 import { kindOf } from "./fields";
@@ -42,7 +42,7 @@ function scrollByKey(key: string, step: number): void {
 
 function navigate(element: Element, stroke: Keystroke): void {
   const { key } = stroke;
-  const step = /Up|Left|Home/.test(key) ? -1 : 1;
+  const step = stepOf(key);
   if (element instanceof HTMLInputElement && element.type === "radio" && key.startsWith("Arrow"))
     stepRadio(element, step);
   else if (isEditable(element) && !(key.startsWith("Page") && element.localName === "input"))
@@ -74,11 +74,11 @@ function defaultAction(element: Element, stroke: Keystroke): void {
   else if (kindOf(element) === "value")
     noteLimit("synthetic keys cannot edit this kind of field; browser_type its value");
   else if (key === "Backspace" || key === "Delete") erase(element, stroke);
-  else if (/^(?:Arrow|Page|Home$|End$)/.test(key)) navigate(element, stroke);
+  else if (isMovingKey(key)) navigate(element, stroke);
   else if (text === " " && element.matches(`${BUTTON},[type=checkbox],[type=radio]`)) activate(element, {});
   else if (text === " " && !element.matches(":read-write,input,select,textarea")) scrollByKey(key, isShifted ? -1 : 1);
   else if (text) edit(element, "insertText", "insertText", text);
-  else if (modifiers.includes("Control") || modifiers.includes("Meta")) shortcut(element, stroke);
+  else if (hasCommandKey(modifiers)) shortcut(element, stroke);
 }
 
 export async function syntheticKeys(strokes: Keystroke[], clipboard?: string): Promise<void> {
