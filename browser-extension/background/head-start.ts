@@ -6,10 +6,11 @@ import type { Tab } from "./tab";
 
 const HOLD_MS = 1000;
 
-function isPage({ statusCode, responseHeaders }: browser.WebRequest.OnHeadersReceivedDetailsType): boolean {
+/** The type of what a response will show, if anything. */
+function typeToShow({ statusCode, responseHeaders }: browser.WebRequest.OnHeadersReceivedDetailsType): string {
   const headers = headersOf(responseHeaders);
   const hasBody = statusCode !== 204 && (statusCode < 300 || statusCode >= 400 || !headers["location"]);
-  return hasBody && /^\s*text\/html/i.test(shownType(headers));
+  return hasBody ? shownType(headers) : "";
 }
 
 /** The page's first script may show a dialog, so the engine must know by then what to do with one. */
@@ -18,8 +19,9 @@ async function prepare(tab: Tab, frameId: number): Promise<void> {
 }
 
 function holdBody(response: browser.WebRequest.OnHeadersReceivedDetailsType): undefined {
-  const tab = groups.tab(response.tabId);
-  if (!tab?.isFollowed || !isPage(response)) return;
+  const [tab, type] = [groups.tab(response.tabId), typeToShow(response)];
+  if (tab) tab.journeys.of(response.frameId).isAnswered = type !== "";
+  if (!tab?.isFollowed || !/^\s*text\/html/i.test(type)) return;
   const filter = browser.webRequest.filterResponseData(response.requestId);
   const held: ArrayBuffer[] = [];
   const injected = within(

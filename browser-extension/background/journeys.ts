@@ -4,7 +4,9 @@ import { IS_FIREFOX } from "./environment";
 
 export const TOP = 0;
 /** A navigation is abandoned whenever another takes its place, and in Firefox when it changes process. */
-export const RESTART_MS = IS_FIREFOX ? 400 : 30;
+const RESTART_MS = IS_FIREFOX ? 400 : 30;
+/** Once a page has been sent, a change of process is the likely cause, and a busy machine is slow to start one. */
+const SWITCH_MS = 5000;
 /** The most that lies between Firefox's report of a failed load and its error page, which come in either order. */
 export const ERROR_PAGE_MS = 1000;
 
@@ -12,12 +14,14 @@ export interface Journey {
   /** Where the frame is going, while it is. */
   pending: string | undefined;
   startedAt: number;
+  /** The server has answered the pending navigation with something to show. */
+  isAnswered: boolean;
   /** Counts new documents, error pages among them. */
   arrivals: number;
   /** Counts moves within one document. */
   shifts: number;
-  /** The latest navigation that ended without a page, as a download does. */
-  abandoned: { url: string; at: number } | undefined;
+  /** The latest navigation that ended without a page, as a download does, and until when it may start again. */
+  abandoned: { url: string; at: number; restartsBy: number } | undefined;
   /** The network error whose page is showing. */
   error: string | undefined;
   url: string | undefined;
@@ -46,6 +50,7 @@ export class Journeys {
     const journey = this.journeys.get(frameId) ?? {
       pending: undefined,
       startedAt: 0,
+      isAnswered: false,
       arrivals: 0,
       shifts: 0,
       abandoned: undefined,
@@ -63,7 +68,7 @@ export class Journeys {
       this.concludeFailure();
       if (this.top.pending !== url) this.givenUpUrl = this.top.pending ?? this.givenUpUrl;
     }
-    Object.assign(this.of(frameId), { pending: url, startedAt: Date.now() });
+    Object.assign(this.of(frameId), { pending: url, startedAt: Date.now(), isAnswered: false });
     this.changes.notify();
   }
 
@@ -86,15 +91,13 @@ export class Journeys {
     if (url === this.givenUpUrl) return void (this.givenUpUrl = undefined);
     const journey = this.of(frameId);
     // Stopping a page that has already arrived is reported in the same way.
-    if (journey.pending !== undefined && !isBlank(url) && (url === journey.pending || url !== journey.url)) {
-      Object.assign(journey, { abandoned: { url: journey.pending, at: Date.now() }, pending: undefined });
-    }
-    this.changes.notify();
+    if (!isBlank(url) && (url === journey.pending || url !== journey.url))
+      this.abandon(journey, journey.isAnswered ? SWITCH_MS : RESTART_MS);
   }
 
   abandonWhere(isMeant: (url: string) => boolean): void {
-    for (const [frameId, { pending }] of this.journeys)
-      if (pending !== undefined && isMeant(pending)) this.noteAbandoned(frameId, pending);
+    for (const journey of this.journeys.values())
+      if (journey.pending !== undefined && isMeant(journey.pending)) this.abandon(journey, RESTART_MS);
   }
 
   /** Firefox reports the error page as an arrival of its own, and until then a question or a capture gets the old page. */
@@ -137,7 +140,14 @@ export class Journeys {
   /** The frame is still waiting for its first page, and an injection would wait with it. */
   isUnloaded(frameId: number): boolean {
     const { pending, arrivals, abandoned } = this.of(frameId);
-    return arrivals === 0 && (pending !== undefined || Date.now() < (abandoned?.at ?? 0) + RESTART_MS);
+    return arrivals === 0 && (pending !== undefined || Date.now() < (abandoned?.restartsBy ?? 0));
+  }
+
+  private abandon(journey: Journey, restartMs: number): void {
+    if (journey.pending === undefined) return;
+    const at = Date.now();
+    Object.assign(journey, { abandoned: { url: journey.pending, at, restartsBy: at + restartMs }, pending: undefined });
+    this.changes.notify();
   }
 
   /** A page that was already on its way in comes even after the next start, and the frame then goes on. */

@@ -2,7 +2,8 @@ import { Failure } from "../../../src/protocol/failure";
 import { clip, joinLines, pageContent, quote } from "../../../src/protocol/wording";
 import type { Aftermath } from "../../shared/main-world";
 import type { Settled } from "../../shared/page-api";
-import { type Journey, RESTART_MS, TOP } from "../journeys";
+import { findDownload } from "../downloads";
+import { type Journey, TOP } from "../journeys";
 import { loadFailure } from "../load-failure";
 import { type PageFrame, PageGone } from "../page-frame";
 import type { Task } from "../task";
@@ -16,13 +17,15 @@ export const SETTLE_MS = 3000;
 const START_MS = 1000;
 /** Left of the deadline for explaining a time-out. */
 const MARGIN_MS = 500;
+/** How often a navigation that is taking long is looked for among the downloads. */
+const LOOK_MS = 1000;
 
-/** A frame's journey as it stood before an action. */
-export type Mark = Pick<Journey, "arrivals" | "shifts"> & { frameId: number; at: number };
+/** A frame's journey as it stood `at` some time, for an action that has run `since` then or earlier. */
+export type Mark = Pick<Journey, "arrivals" | "shifts"> & { frameId: number; at: number; since: number };
 
-export function markOf(task: Task, frameId: number): Mark {
+export function markOf(task: Task, frameId: number, since = Date.now()): Mark {
   const { arrivals, shifts } = task.tab.journeys.of(frameId);
-  return { frameId, arrivals, shifts, at: Date.now() };
+  return { frameId, arrivals, shifts, at: Date.now(), since };
 }
 
 export type Outcome = "arrived" | "shifted" | "abandoned" | "stayed";
@@ -42,10 +45,18 @@ export async function followNavigation(
     return acceptsShift && journey.shifts > mark.shifts ? "shifted" : undefined;
   };
   if (!(await task.until(() => outcome() ?? journey.pending, startMs))) return "stayed";
-  const ended = await task.until(outcome, task.remainingMs - MARGIN_MS);
+  while (!outcome() && task.remainingMs > MARGIN_MS) {
+    if (await task.until(outcome, Math.min(LOOK_MS, task.remainingMs - MARGIN_MS))) break;
+    // One missed report must not turn a saved file into a time-out.
+    const { pending } = journey;
+    if (pending !== undefined && (await findDownload(pending, mark.since)))
+      task.tab.journeys.abandonWhere((url) => url === pending);
+  }
+  const ended = outcome();
+  const restartMs = Math.min((journey.abandoned?.restartsBy ?? 0) - Date.now(), task.remainingMs - MARGIN_MS);
   if (
     ended === "abandoned" &&
-    (await task.until(() => journey.pending ?? journey.arrivals > mark.arrivals, RESTART_MS))
+    (await task.until(() => journey.pending ?? journey.arrivals > mark.arrivals, restartMs))
   ) {
     return followNavigation(task, { ...mark, at: Date.now() }, acceptsShift);
   }
@@ -65,7 +76,7 @@ export async function followOwnNavigation(task: Task, mark: Mark, destination: s
     journey.startedAt >= mark.at &&
     journey.pending === (destination ?? journey.pending);
   const start = await task.until(
-    () => (hasStarted() ? markOf(task, TOP) : journey.shifts > mark.shifts && mark),
+    () => (hasStarted() ? markOf(task, TOP, mark.since) : journey.shifts > mark.shifts && mark),
     START_MS,
   );
   return followNavigation(task, start ?? mark, true, 0);
