@@ -25,9 +25,7 @@ function serve(port: chrome.runtime.Port): void {
   port.onMessage.addListener((shown: Shown) => {
     const { ask, isWriting = false, isHidden = false } = shown;
     layer.classList.toggle("hidden", isHidden);
-    const stage = isPointing(ask) && (
-      <Stage shown={shown} size={{ width: layer.offsetWidth, height: layer.offsetHeight }} send={send} />
-    );
+    const stage = isPointing(ask) && <Stage shown={shown} measure={() => layer.getBoundingClientRect()} send={send} />;
     render(
       [stage, <Card key="card" shown={shown} send={send} onMove={() => layer.classList.toggle("moved")} />],
       layer,

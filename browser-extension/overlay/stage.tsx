@@ -13,8 +13,8 @@ const SMALLEST_REGION = 6;
 
 interface StageProps {
   shown: Shown;
-  /** The page's viewport, which the stage covers at whatever scale. */
-  size: { width: number; height: number };
+  /** The page's viewport as it is now, which the stage covers at whatever scale. */
+  measure: () => { width: number; height: number };
   send: (message: FromSurface) => void;
 }
 
@@ -23,7 +23,7 @@ function between(a: Point, b: Point): Box {
 }
 
 /** Takes a point or a region, by pointer or by keyboard. */
-export function Stage({ shown: { ask, mark, isWriting }, size, send }: StageProps): JSX.Element {
+export function Stage({ shown: { ask, mark, isWriting }, measure, send }: StageProps): JSX.Element {
   const [cross, setCross] = useState<Point>();
   const [, redraw] = useState<Point>();
   // Events can come faster than renders.
@@ -46,6 +46,7 @@ export function Stage({ shown: { ask, mark, isWriting }, size, send }: StageProp
     const { currentTarget: stage, type, button } = event;
     if (!(stage instanceof Element) || (type !== "pointermove" && button !== 0)) return;
     const { x, y, width, height } = stage.getBoundingClientRect();
+    const size = measure();
     const point = moveTo({
       x: ((event.clientX - x) * size.width) / width,
       y: ((event.clientY - y) * size.height) / height,
@@ -58,6 +59,7 @@ export function Stage({ shown: { ask, mark, isWriting }, size, send }: StageProp
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];
+    const size = measure();
     const { x, y } = current.cursor ?? { x: size.width / 2, y: size.height / 2 };
     const pace = event.shiftKey ? 50 : 10;
     const within = (value: number, most: number): number => Math.max(0, Math.min(most - 1, value));
@@ -70,6 +72,7 @@ export function Stage({ shown: { ask, mark, isWriting }, size, send }: StageProp
     event.preventDefault();
   };
 
+  const size = measure();
   const placed = ({ x, y, width = 0, height = 0 }: Point & Partial<Box>) => ({
     left: `${(100 * x) / size.width}%`,
     top: `${(100 * y) / size.height}%`,

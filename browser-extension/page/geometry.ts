@@ -1,6 +1,6 @@
 import { Failure } from "../../src/protocol/failure";
 import type { Box, Point } from "../shared/input";
-import type { Locator, PageInfo } from "../shared/page-api";
+import type { Embed, Locator, PageInfo } from "../shared/page-api";
 import { isFrame, queryAll } from "./dom";
 import { frameElement, frameHandle, intoFrame, outOfFrame } from "./frames";
 import { locate } from "./locate";
@@ -91,7 +91,11 @@ export function secretBoxes(): Box[] {
     .map(boxOf);
 }
 
-export function frameBoxes(): { handle: number; box: Box }[] {
+export function frameBoxes(): Embed[] {
   const embeds = queryAll("iframe,frame,object,embed").filter((element) => element.checkVisibility());
-  return embeds.map((element) => ({ handle: frameHandle(element), box: boxOf(element) }));
+  return embeds.map((element) => ({
+    handle: frameHandle(element),
+    box: boxOf(element),
+    isForeignAndZoomed: element.currentCSSZoom !== 1 && "contentDocument" in element && !element.contentDocument,
+  }));
 }

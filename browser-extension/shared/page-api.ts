@@ -23,6 +23,13 @@ export interface Search {
   name?: string | undefined;
 }
 
+export interface Embed {
+  handle: number;
+  box: Box;
+  /** It is of another origin and under CSS zoom, which Firefox leaves out when it captures such a frame. */
+  isForeignAndZoomed: boolean;
+}
+
 export interface PageInfo {
   url: string;
   title: string;
@@ -201,7 +208,7 @@ export interface PageApi {
   reveal(locator: Locator): { name: string; box: Box };
   controlBoxes(area: Box | undefined): { ref: string; box: Box }[];
   secretBoxes(): Box[];
-  frameBoxes(): { handle: number; box: Box }[];
+  frameBoxes(): Embed[];
   showCursor(point: Point, isPress: boolean): void;
   hideCursor(): void;
 

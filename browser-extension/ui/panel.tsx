@@ -24,7 +24,7 @@ function Panel(): JSX.Element {
             src={backdrop.dataUrl}
             alt="The page that the question is about"
           />
-          {isPointing(shown.ask) && <Stage shown={shown} size={backdrop} send={answer} />}
+          {isPointing(shown.ask) && <Stage shown={shown} measure={() => backdrop} send={answer} />}
         </div>
       )}
       {shown && <Card key={`card${id}`} shown={shown} send={answer} />}

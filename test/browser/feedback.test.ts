@@ -89,6 +89,25 @@ for (const browser of ["chromium", "firefox"] as const) {
       assertLacks(await region.reply, "Small");
     });
 
+    it("picks what is under the mouse in a zoomed page, and after the viewport has changed", async () => {
+      const zoomed = await asking({ mode: "element" }, `${PAGE}<style>html { zoom: 1.5 }</style>`);
+      pictureDisplay(`${browser}-zoomed`, stage.world.env);
+      await zoomed.hands.click(240, 270);
+      assertHas(await zoomed.reply, "x 240, y 270", 'button "Large"');
+
+      const { page, reply, hands } = await asking({ mode: "element" });
+      await hands.moveTo(176, 209);
+      await hands.press("ctrl+plus");
+      const zoom = await eventually("it has zoomed in", () =>
+        page.evaluate("devicePixelRatio > 1 && devicePixelRatio"),
+      );
+      await hands.clickHere();
+      const picked = await reply;
+      await hands.press("ctrl+0");
+      assertHas(picked, 'button "Large"');
+      assert.ok(Math.abs(Number(/, y (\d+)/.exec(picked)![1]) - 209 / zoom) < 2, picked);
+    });
+
     it("works over a modal dialog with a focus trap", async () => {
       const trap = `<dialog id=d><button id=b>Inside</button></dialog><script>d.showModal(); addEventListener("focusout", () => b.focus())</script>`;
       const { page, reply, hands } = await asking({ mode: "element" }, trap);

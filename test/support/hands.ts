@@ -53,6 +53,10 @@ export class Hands {
 
   async click(x: number, y: number): Promise<void> {
     await this.moveTo(x, y);
+    await this.clickHere();
+  }
+
+  async clickHere(): Promise<void> {
     await this.run("click", 1);
   }
 

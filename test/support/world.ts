@@ -93,6 +93,8 @@ export class World {
     const profile = join(this.home, "launched/firefox/profile");
     mkdirSync(profile, { recursive: true });
     const offline = {
+      // Its privacy notice would come after a minute, and push the page from under the mouse.
+      "datareporting.policy.dataSubmissionEnabled": false,
       "network.proxy.type": 1,
       "network.proxy.http": "127.0.0.1",
       "network.proxy.ssl": "127.0.0.1",

@@ -6,6 +6,7 @@ import type { Box } from "../../shared/input";
 import type { PageInfo } from "../../shared/page-api";
 import type { TabReply } from "../call";
 import { consent } from "../consent";
+import { IS_FIREFOX } from "../environment";
 import { TOP } from "../journeys";
 import type { PageFrame } from "../page-frame";
 import { develop, type Label } from "../pictures";
@@ -16,6 +17,7 @@ import { find, hasTarget } from "./find";
 const LONGEST_SIDE = 1568;
 /** Text is not legible below this, so a taller page is captured in part. */
 const SMALLEST_SCALE = 0.4;
+const MISDRAWN = "A frame is blanked, as Firefox cannot capture it under CSS zoom; read it with browser_snapshot.";
 
 export async function inTopFrame(task: Task, frame: PageFrame, boxes: Box[]): Promise<Box[]> {
   if (frame.id === TOP || boxes.length === 0) return boxes;
@@ -71,29 +73,39 @@ export async function controlsOf(task: Task, frame: PageFrame, area: Box): Promi
   return boxes.map((box, index) => ({ box, ref: controls[index]?.ref ?? "" }));
 }
 
-async function overlays(task: Task, area: Box, annotate: boolean): Promise<{ labels: Label[]; blanks: Box[] }> {
+interface Overlays {
+  labels: Label[];
+  blanks: Box[];
+  hasMisdrawnFrame: boolean;
+}
+
+async function overlays(task: Task, area: Box, annotate: boolean): Promise<Overlays> {
   const labels: Label[] = [];
   const blanks: Box[] = [];
+  let hasMisdrawnFrame = false;
   const frames = await task.frames();
   // A frame is shown only if it is known to be allowed.
   const shown = consent.applies ? frames.filter((frame) => frame.id !== TOP && task.mayUse(frame)) : [];
   const hosts = await task.guard(Promise.all(shown.map((frame) => task.tab.frames.hostOf(frame))));
   for (const frame of frames) {
-    const embeds = (consent.applies && (await task.peek(frame, "frameBoxes"))) || [];
+    const embeds = ((consent.applies || IS_FIREFOX) && (await task.peek(frame, "frameBoxes"))) || [];
+    // Its secrets would not lie under their blanks, nor its controls where a click goes.
+    const misdrawn = embeds.filter(({ isForeignAndZoomed }) => IS_FIREFOX && isForeignAndZoomed);
+    hasMisdrawnFrame ||= misdrawn.length > 0;
     const withheld = embeds.filter(
-      ({ handle }) => !hosts.some((host) => host?.parent === frame && host.handle === handle),
+      ({ handle }) => consent.applies && !hosts.some((host) => host?.parent === frame && host.handle === handle),
     );
     blanks.push(
       ...(await inTopFrame(
         task,
         frame,
-        withheld.map(({ box }) => box),
+        [...withheld, ...misdrawn].map(({ box }) => box),
       )),
     );
     blanks.push(...(await inTopFrame(task, frame, (await task.peek(frame, "secretBoxes")) ?? [])));
     if (annotate) labels.push(...(await controlsOf(task, frame, area)));
   }
-  return { labels, blanks };
+  return { labels, blanks, hasMisdrawnFrame };
 }
 
 /** The viewport or a part of it, for the user's own records. It leaves the meaning of an agent's x and y alone. */
@@ -156,9 +168,10 @@ export async function screenshot(task: Task, params: Params<"screenshot">): Prom
     origin: isViewport ? undefined : origin,
     arrivals: journey.arrivals,
   };
-  const mapping = isViewport && scale === 1 ? "" : " Until the next one, x and y mean its pixels.";
+  const mapping = !(isViewport && scale === 1) && "Until the next one, x and y mean its pixels.";
+  const notes = [mapping, note, marks.hasMisdrawnFrame && MISDRAWN].filter(Boolean);
   return {
-    text: `screenshot of ${what}, ${picture.width}×${picture.height}.${mapping}${note ? ` ${note}` : ""}`,
+    text: [`screenshot of ${what}, ${picture.width}×${picture.height}.`, ...notes].join(" "),
     title: clip(info.title, 200),
     images: [{ mimeType: `image/${picture.format}`, base64: picture.base64 }],
   };

@@ -26,12 +26,13 @@ export function showCursor({ x, y }: Point, isPress: boolean): void {
   hosts.add(host);
   const root = host.attachShadow({ mode: "closed" });
   root.append(Object.assign(document.createElement("style"), { textContent: STYLE }));
+  document.documentElement.append(host);
+  const zoom = host.currentCSSZoom;
   const draw = (className: string): HTMLElement => {
     const shape = root.appendChild(Object.assign(document.createElement("div"), { className }));
-    shape.style.translate = `${x}px ${y}px`;
+    shape.style.translate = `${x / zoom}px ${y / zoom}px`;
     return shape;
   };
-  document.documentElement.append(host);
   if (isPress) draw("ripple").animate({ scale: [0.2, 1], opacity: [1, 0] }, SHOWN_MS * 0.7);
   draw("arrow")
     .animate({ opacity: [1, 1, 0] }, SHOWN_MS)

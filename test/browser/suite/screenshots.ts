@@ -36,6 +36,26 @@ export function screenshotSuite(stage: Stage): void {
     assert.deepEqual(await seen(), ["hit", "hit", "hit"]);
   });
 
+  it("captures and clicks in a page with CSS zoom, and in its frames", async () => {
+    const zoomed = "<style>html { zoom: 1.5 }</style>";
+    const { seen } = await open(zoomed + target(200, 900));
+    assert.equal(patchOf((await shoot({ selector: "#t" })).images[0], RED).pixels, 36 * 36);
+    await clickRed();
+    const frame = stage.site.page(target(100, 50), "localhost");
+    assert.deepEqual(await seen(), ["hit"]);
+    await open(`${zoomed}<iframe style="margin:80px;border:10px solid;padding:20px" src="${frame.url}"></iframe>`);
+    await call("click", { selector: "#t" });
+    assert.deepEqual(await frame.seen(), ["hit"]);
+    if (stage.browser === "firefox") {
+      const { images, text } = await shoot();
+      assertHas(text, "A frame is blanked", "browser_snapshot");
+      assert.equal(patchOf(images[0], RED).pixels, 0);
+    } else {
+      await clickRed();
+      assert.deepEqual(await frame.seen(), ["hit", "hit"]);
+    }
+  });
+
   it("captures and clicks inside a cross-origin frame", async () => {
     const frame = stage.site.page(target(100, 50), "localhost");
     await open(`<iframe style="margin:80px" src="${frame.url}"></iframe>`);
