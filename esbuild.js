@@ -3,7 +3,7 @@ const esbuild = require("esbuild");
 const { noticesFor } = require("./scripts/notices");
 const { version } = require("./package.json");
 
-const BROWSERS = { chromium: "chrome125", firefox: "firefox147" };
+const BROWSERS = { chromium: "chrome128", firefox: "firefox147" };
 const PAGES = ["popup", "dashboard", "panel"];
 const shared = {
   bundle: true,

@@ -10,8 +10,8 @@ export const HEADLESS_VIEWPORT = { width: 1280, height: 720 };
 export const ENGINE_FILE = "page.js";
 export const MAIN_WORLD_FILE = "main-world.js";
 
-/** Flat debugger sessions, which reach cross-origin frames, came in this version. */
-const OLDEST_CHROMIUM = 125;
+/** `caretPositionFromPoint` and `currentCSSZoom`, the newest APIs that are relied on, came in this version. */
+const OLDEST_CHROMIUM = 128;
 
 const [, engine = "Browser", major = "0"] =
   /(Firefox|Edg)\/(\d+)/.exec(navigator.userAgent) ?? /(Chrome)\/(\d+)/.exec(navigator.userAgent) ?? [];

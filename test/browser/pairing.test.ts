@@ -75,8 +75,8 @@ describe("pairing the user's own browser", () => {
   });
 
   it("tells a browser that is too old to update", async () => {
-    const user = await ownBrowser(world, "old", "--user-agent=Mozilla/5.0 Chrome/124.0.0.0 Safari/537.36");
-    await user.popupShows("needs Chromium 125 or later");
+    const user = await ownBrowser(world, "old", "--user-agent=Mozilla/5.0 Chrome/127.0.0.0 Safari/537.36");
+    await user.popupShows("needs Chromium 128 or later");
   });
 
   it("is still reachable after more than a minute with no broker", async function () {
