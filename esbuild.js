@@ -50,7 +50,8 @@ function buildNode(options) {
   return esbuild.build({
     ...shared,
     platform: "node",
-    target: "node20",
+    // VS Code runs the extension, and the CLI that it sets up, on its own Node.
+    target: "node22",
     mainFields: ["module", "main"],
     // `ws` tries these native add-ons and does without them.
     external: ["vscode", "bufferutil", "utf-8-validate"],

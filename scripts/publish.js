@@ -8,7 +8,7 @@ const STORES = {
     needs: "VSCE_PAT",
     command: "npx vsce publish --skip-duplicate --packagePath dist/tabwire.vsix",
   },
-  "Open VSX": { needs: "OVSX_PAT", command: "npx --yes ovsx@0 publish --skip-duplicate dist/tabwire.vsix" },
+  "Open VSX": { needs: "OVSX_PAT", command: "npx --yes ovsx@1 publish --skip-duplicate dist/tabwire.vsix" },
   npm: { needs: "NODE_AUTH_TOKEN", command: "npm publish ./dist/tabwire.tgz" },
   "Chrome Web Store": {
     needs: "EXTENSION_ID CLIENT_ID CLIENT_SECRET REFRESH_TOKEN PUBLISHER_ID",

@@ -26,7 +26,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: 26
           registry-url: https://registry.npmjs.org
       - name: Check that the tag is the version
         if: ${{ !inputs.dry-run }}

@@ -14,7 +14,7 @@ jobs:
     runs-on: ubuntu-latest
     # Debian's Chromium and Firefox are ordinary packages, where Ubuntu's are snaps.
     container:
-      image: node:20-bookworm
+      image: node:26-bookworm
       options: --init --shm-size=2g
     timeout-minutes: 40
     steps:

@@ -4,8 +4,8 @@ export function sleep(ms: number): Promise<undefined> {
 
 /** The work's result, or nothing if it takes longer than `ms`. */
 export async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), ms)));
+  const { promise: late, resolve } = Promise.withResolvers<undefined>();
+  const timer = setTimeout(() => resolve(undefined), ms);
   try {
     return await Promise.race([work, late]);
   } finally {
@@ -42,15 +42,12 @@ export class Changes {
   async until<T>(check: () => T | false | undefined, ms: number, signal?: AbortSignal): Promise<T | undefined> {
     const now = check();
     if (now) return now;
-    let waiter = (): void => {};
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const found = new Promise<T | undefined>((resolve) => {
-      timer = setTimeout(() => resolve(undefined), ms);
-      waiter = () => {
-        const value = check();
-        if (value) resolve(value);
-      };
-    });
+    const { promise: found, resolve } = Promise.withResolvers<T | undefined>();
+    const timer = setTimeout(() => resolve(undefined), ms);
+    const waiter = (): void => {
+      const value = check();
+      if (value) resolve(value);
+    };
     this.waiters.add(waiter);
     try {
       return await (signal ? unlessAborted(signal, found) : found);

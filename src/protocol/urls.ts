@@ -23,10 +23,10 @@ export function openableUrl(typed: string): string {
   if (text.toLowerCase() === BLANK) return BLANK;
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text);
   const absolute = hasScheme ? text : `http://${text.replace(/^\/\//, "")}`;
-  if (/^(?:\/(?!\/)|[.\\?#])/.test(text) || !URL.canParse(absolute)) {
+  const url = URL.parse(absolute);
+  if (/^(?:\/(?!\/)|[.\\?#])/.test(text) || !url) {
     throw new Failure("invalid_input", "url needs a host, like localhost:3000/x or https://example.com");
   }
-  const url = new URL(absolute);
   if (url.protocol !== "http:" && url.protocol !== "https:") {
     throw new Failure(
       "forbidden_url",

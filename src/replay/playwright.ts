@@ -34,7 +34,7 @@ class TestWriter {
   add({ place, urlBefore, gestures, caption }: Step): void {
     const page = this.pageOf(place.tabId, gestures[0]?.do === "goto" ? undefined : urlBefore);
     for (const gesture of gestures) this.perform(page, gesture);
-    const { pathname } = URL.canParse(place.url) ? new URL(place.url) : { pathname: "" };
+    const pathname = URL.parse(place.url)?.pathname ?? "";
     // A number in a path is likely to be an id that differs next time.
     if (gestures[0]?.do !== "goto" && place.url !== urlBefore && /^\/\D*$/.test(pathname))
       this.lines.push(`await expect(${page}).toHaveURL((url) => url.pathname === ${literal(pathname)});`);

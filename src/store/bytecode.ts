@@ -1,5 +1,5 @@
 // Compiling is a third of what starting costs, so V8's bytecode is kept from one start to the next.
-// `module.enableCompileCache` needs Node 22, and leaves out the functions that are compiled at their first call.
+// `module.enableCompileCache` leaves out the functions that are compiled at their first call.
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";

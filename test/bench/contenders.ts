@@ -5,7 +5,7 @@ import { Agent } from "../support/agent";
 import { CLI, type World } from "../support/world";
 
 const PEERS = join(CACHE, "peers");
-const VERSIONS = { "@playwright/mcp": "0.0.88", "chrome-devtools-mcp": "1.17.0", "agent-browser": "0.41.2" };
+const VERSIONS = { "@playwright/mcp": "0.0.88", "chrome-devtools-mcp": "1.17.0", "agent-browser": "0.45.0" };
 
 export interface Field {
   ref: string;

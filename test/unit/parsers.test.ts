@@ -15,10 +15,10 @@ const check = <T>(arbitrary: fc.Arbitrary<T>, holds: (value: T) => void) =>
 const awkward = fc.string({ unit: fc.constantFrom(..."\"'`\\\n{}[]()<>/*$=:;, a1".split(""), "${", "*/", "\u2028") });
 
 describe("parsers", () => {
-  it("fields: a secret is hidden however it is written, and its neighbours are kept", () => {
+  it("fields: a secret is hidden however it is written, and its neighbours are kept", async () => {
     const secret = fc.stringMatching(/^[A-Za-z]{4,20}\d[\w-]{0,20}$/).map((value) => `Zq${value}`);
     const name = fc.constantFrom("password", "accessToken", "client_secret", "API_KEY", "sid", "credentials", "tokens");
-    check(fc.tuple(name, secret), ([key, value]) => {
+    await check(fc.tuple(name, secret), ([key, value]) => {
       const json = JSON.stringify({ [key]: value });
       const forms = [
         json,
@@ -39,22 +39,22 @@ describe("parsers", () => {
       assert.equal(maskFields(plain), plain);
   });
 
-  it("refs: a control's line reads back as it was written", () => {
+  it("refs: a control's line reads back as it was written", async () => {
     // Quoting writes every kind of line break as \n.
     const oneLine = awkward.filter((text) => !text.includes("\u2028"));
-    check(fc.tuple(oneLine, oneLine), ([name, value]) =>
+    await check(fc.tuple(oneLine, oneLine), ([name, value]) =>
       assert.deepEqual(controlsIn(`+ e7 textbox ${quote(`n${name}`)} = ${quote(`v${value}`)} focused`), [
         { ref: "e7", role: "textbox", name: `n${name}`, value: `v${value}` },
       ]),
     );
   });
 
-  it("code: any text is refused, or stays inside its function", () => {
+  it("code: any text is refused, or stays inside its function", async () => {
     const pieces = fc.array(
       fc.constantFrom("}", "{", ")", "(", ";", "1", "x", "\n", "//", "/*", "*/", "`", "function", "=>", ","),
       { maxLength: 8 },
     );
-    check(pieces, (parts) => {
+    await check(pieces, (parts) => {
       try {
         // oxlint-disable-next-line typescript/no-implied-eval -- it is parsed, as a body alone, and never run
         assert.ok(new Function(asFunctionBody(parts.join(""), "code")));
@@ -64,8 +64,8 @@ describe("parsers", () => {
     });
   });
 
-  it("JSON: a value survives comments and line ends, and other text is refused with its line", () => {
-    check(
+  it("JSON: a value survives comments and line ends, and other text is refused with its line", async () => {
+    await check(
       fc.jsonValue().filter((value) => !JSON.stringify(value).includes("__proto__")),
       (value) => {
         const text = JSON.stringify(value, undefined, 1);
@@ -78,8 +78,8 @@ describe("parsers", () => {
     );
   });
 
-  it("exported tests: whatever a page or an agent said stays a string", () => {
-    check(awkward, (text) => {
+  it("exported tests: whatever a page or an agent said stays a string", async () => {
+    await check(awkward, (text) => {
       const on = { frames: [text], css: text, role: "button", name: text };
       const step = {
         recording: "",

@@ -27,8 +27,8 @@ function unlessRefused<T>(work: () => T): T | undefined {
 }
 
 describe("properties", () => {
-  it("frames: any text parses to a frame or to nothing, and a frame survives the wire", () => {
-    fc.assert(fc.property(fc.oneof(fc.string(), fc.json()), (text) => parseFrame(text) === undefined));
+  it("frames: any text parses to a frame or to nothing, and a frame survives the wire", async () => {
+    await fc.assert(fc.property(fc.oneof(fc.string(), fc.json()), (text) => parseFrame(text) === undefined));
     const command = fc.record({
       type: fc.constant("command"),
       id: fc.uuid(),
@@ -37,7 +37,7 @@ describe("properties", () => {
       params: fc.dictionary(fc.constantFrom("a", "b", "ref"), fc.jsonValue()),
       deadline: fc.nat(),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(command, fc.constantFrom("type", "id", "browserId", "method", "params", "deadline"), (frame, key) => {
         assert.equal(JSON.stringify(parseFrame(JSON.stringify(frame))), JSON.stringify(frame));
         assert.equal(parseFrame(JSON.stringify({ ...frame, [key]: [] })), undefined);
@@ -45,9 +45,9 @@ describe("properties", () => {
     );
   });
 
-  it("tokens: one survives the spaces, quotes and case of a paste", () => {
+  it("tokens: one survives the spaces, quotes and case of a paste", async () => {
     const noise = pieces(" ", "\r\n", '"', "`", "\t");
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.integer({ min: 1, max: 65535 }),
         fc.stringMatching(/^[0-9a-f]{32}$/),
@@ -61,7 +61,7 @@ describe("properties", () => {
     );
   });
 
-  it("URLs: only http, https and about:blank ever come out", () => {
+  it("URLs: only http, https and about:blank ever come out", async () => {
     const typed = pieces(
       "http",
       "s",
@@ -82,7 +82,7 @@ describe("properties", () => {
       "<",
       ">",
     );
-    fc.assert(
+    await fc.assert(
       fc.property(typed, (text) =>
         /^(?:https?:\/\/|about:blank$)/.test(unlessRefused(() => openableUrl(text)) ?? "about:blank"),
       ),
@@ -106,9 +106,9 @@ describe("properties", () => {
     );
   });
 
-  it("chords: any text gives one key or a clear refusal, whatever its case", () => {
+  it("chords: any text gives one key or a clear refusal, whatever its case", async () => {
     const chord = pieces("ctrl", "Shift", "Mod", "+", " ", "a", "Enter", "F5", "é", "esc");
-    fc.assert(
+    await fc.assert(
       fc.property(chord, (text) => {
         const [stroke, shouted] = [text, text.toUpperCase()].map((each) =>
           unlessRefused(() => parseChord(each, false)),
@@ -122,9 +122,9 @@ describe("properties", () => {
     );
   });
 
-  it("page text: it can close neither its quotes nor its marking, nor pose as a ref", () => {
+  it("page text: it can close neither its quotes nor its marking, nor pose as a ref", async () => {
     const hostile = pieces("<", "/", "page", "PAGE", ">", " ", '"', "\\", "e", "1", "](", ")", "+ ");
-    fc.assert(
+    await fc.assert(
       fc.property(hostile, (text) => {
         assert.equal(pageContent([text]).match(/<\s*\/?\s*page\b/gi)?.length, 2);
         assert.match(quote(`${text}\n`), /^"(?:[^"\\\n]|\\.)*"$/);
@@ -133,8 +133,8 @@ describe("properties", () => {
     );
   });
 
-  it("budgets: a fitted text is a whole-character start of it, within the budget", () => {
-    fc.assert(
+  it("budgets: a fitted text is a whole-character start of it, within the budget", async () => {
+    await fc.assert(
       fc.property(
         fc.string({ unit: "grapheme", maxLength: 300, size: "max" }),
         fc.integer({ min: 5, max: 200 }),
@@ -146,7 +146,7 @@ describe("properties", () => {
     );
   });
 
-  it("ownership: a group changes hands only once its owner has left, dropped off or idled out", () => {
+  it("ownership: a group changes hands only once its owner has left, dropped off or idled out", async () => {
     const agents = ["a", "b", "c"].map((id) => ({ id, label: "Same label", lasting: id === "c" }));
     const step = fc.record({
       kind: fc.constantFrom("use", "use", "leave", "drop", "return"),
@@ -154,7 +154,7 @@ describe("properties", () => {
       name: fc.constantFrom(undefined, "work", "WORK", "Same label"),
       wait: fc.constantFrom(0, 1000, GRACE_MS + 1, LEASE_MS + 1),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(step, { maxLength: 40, size: "max" }), (steps) => {
         const ownership = new Ownership([], () => {});
         const model = new Map<object, { owner: string; usedAt: number }>();
