@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CACHE, run } from "../../scripts/setup";
 import { Agent } from "../support/agent";
@@ -175,8 +175,7 @@ export async function startContenders(world: World, withPeers: boolean): Promise
       "--no-usage-statistics",
       "--no-performance-crux",
     ];
-    const native = join(PEERS, "node_modules/agent-browser/bin", `agent-browser-${process.platform}-${process.arch}`);
-    chmodSync(native, 0o755);
+    const native = join(PEERS, `node_modules/@agent-browser/cli-linux-${process.arch}-gnu/bin/agent-browser`);
     entries.push(
       ["Playwright MCP", playwright, node, playwrightArgs],
       ["Playwright MCP, settle 0", playwright, node, [...playwrightArgs, "--timeout-settle", "0"]],
