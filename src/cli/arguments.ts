@@ -34,9 +34,8 @@ function converted(text: string, schema: Schema): string | number | boolean {
 }
 
 export function declareArguments(command: Command, tool: Tool): void {
-  const all = argumentsOf(tool);
-  const primary = primaryOf(tool, all);
-  for (const { name, schema, isRequired } of all) {
+  const primary = primaryOf(tool);
+  for (const { name, schema, isRequired } of argumentsOf(tool)) {
     const kind = kindOf(schema);
     const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     const hint = [HINTS[name], schema.enum?.join(", "), isRequired && "(required)"].filter(Boolean).join(" ");

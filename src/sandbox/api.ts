@@ -42,8 +42,7 @@ export function declarationOf(tool: Tool): string {
   const all = argumentsOf(tool);
   const fields = (list: typeof all): string =>
     `{ ${list.map(({ name, schema, isRequired }) => `${name}${isRequired ? "" : "?"}: ${typeOf(schema)}`).join("; ")} }`;
-  const primaryName = primaryOf(tool, all);
-  const primary = all.find(({ name }) => name === primaryName);
+  const primary = all.find(({ name }) => name === primaryOf(tool));
   const lines = [
     `/** ${tool.description} */`,
     `${methodOf(tool)}(options${all.some(({ isRequired }) => isRequired) ? "" : "?"}: ${fields(all)}): Promise<Reply>;`,

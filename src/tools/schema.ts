@@ -27,9 +27,10 @@ export function argumentsOf(tool: Tool): { name: string; schema: Schema; isRequi
 }
 
 /** The argument that may be given without its name, on the command line and in scripts. */
-export function primaryOf(tool: Tool, all = argumentsOf(tool)): string | undefined {
-  const required = all.find(({ isRequired }) => isRequired);
-  return tool.primary ?? required?.name ?? ("ref" in tool.input.shape ? "ref" : undefined);
+export function primaryOf({ primary, input: { shape } }: Tool): string | undefined {
+  // Every start asks this of every tool, and JSON schemas are slow to build.
+  const required = Object.keys(shape).find((name) => !(shape[name] instanceof z.ZodOptional));
+  return primary ?? required ?? ("ref" in shape ? "ref" : undefined);
 }
 
 export function shortNameOf({ name }: Tool): string {
