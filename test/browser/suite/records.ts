@@ -58,7 +58,12 @@ export function recordsSuite(stage: Stage): void {
       fetch("/api?status=503&ms=60", { method: "PUT" }); fetch("${moved}"); fetch("${dead}").catch(() => {});
       new WebSocket("${dead.replace("http", "ws")}y");
       fetch("${stage.site.url("/api?cors", "localhost")}").catch(() => {}); setTimeout(() => fetch("/hang"), 500)</script>`);
-    const reply = await eventually("the last has begun", async () => /[^]*hang[^]*/.exec(await call("network"))?.[0]);
+    let reply = "";
+    await eventually("all have begun, and only the one that hangs has not ended", async () => {
+      reply = await call("network");
+      const haveBegun = ["/hang", "/xy", "from=frame", "body=here"].every((part) => reply.includes(part));
+      return haveBegun && !/(?<!\/hang fetch) pending/.test(reply);
+    });
     assertHas(
       reply,
       /^<page>\n#1 GET \/page\d+ 200 document/,
