@@ -19,6 +19,10 @@ const ABANDONED = /ERR_ABORTED|2147500036|2152398850|2153578528|NS_BINDING_ABORT
 /** Those of a page that has come in part, and stays in its tab. */
 const CUT_SHORT = /CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED_ENCODING|2152398924/;
 
+function endQuestion(tabId: number, frameId: number, url: string): void {
+  if (frameId === TOP && !groups.tab(tabId)?.journeys.isRepeat(TOP, url)) inquiries.open.get(tabId)?.end("navigated");
+}
+
 const FIREFOX_ERRORS: Record<string, string> = {
   2152398861: "NS_ERROR_CONNECTION_REFUSED",
   2152398862: "NS_ERROR_NET_TIMEOUT",
@@ -56,7 +60,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
   );
   webNavigation.onCommitted.addListener(
     later(({ tabId, frameId, url, transitionQualifiers }) => {
-      if (frameId === TOP) inquiries.open.get(tabId)?.end("navigated");
+      endQuestion(tabId, frameId, url);
       const tab = groups.tab(tabId);
       if (!tab) return;
       tab.journeys.noteArrival(frameId, url, { isRedirected: transitionQualifiers.includes("server_redirect") });
@@ -78,7 +82,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
         return;
       }
       // In Chromium an error page has no commit of its own.
-      if (details.frameId === TOP) inquiries.open.get(details.tabId)?.end("navigated");
+      endQuestion(details.tabId, details.frameId, details.url);
       journeys?.noteFailure(details.frameId, details.url, FIREFOX_ERRORS[error.replace(/\D/g, "")] ?? error);
     }),
   );

@@ -111,9 +111,8 @@ export class Journeys {
   noteArrival(frameId: number, url: string, { error, isRedirected }: { error?: string; isRedirected?: boolean }): void {
     if (this.isNew && isBlank(url)) return;
     if (frameId === TOP && this.failure) return this.concludeFailure();
-    // Firefox reports a failed load twice, as an error and as an arrival, and the second can come after the next start.
+    if (this.isRepeat(frameId, url)) return;
     const last = this.of(frameId);
-    if (last.error !== undefined && url === last.url && last.pending !== url) return;
     this.isNew = false;
     const pending = frameId === TOP && !isRedirected && this.isOvertaken(url) ? last.pending : undefined;
     // It came after all, so no end will be reported for it.
@@ -122,6 +121,12 @@ export class Journeys {
     if (frameId === TOP) for (const id of this.journeys.keys()) if (id !== TOP) this.journeys.delete(id);
     Object.assign(last, { url, error, pending, arrivals: last.arrivals + 1 });
     this.changes.notify();
+  }
+
+  /** Firefox reports a failed load twice, as an error and as an arrival, and the second can come after the next start. */
+  isRepeat(frameId: number, url: string): boolean {
+    const last = this.of(frameId);
+    return last.error !== undefined && url === last.url && last.pending !== url;
   }
 
   get isShowingPage(): boolean {
