@@ -121,24 +121,23 @@ export function navigationSuite(stage: Stage): void {
       );
   });
 
-  // Without the debugger, Chromium does not tell how a page was asked for.
-  if (stage.driver === "cdp" || stage.browser === "firefox") {
-    it("does not reload the answer to a form, and does the page that a form leads on to", async () => {
-      const paid = stage.site.page("<button onclick='this.append(2)'>Paid</button>");
-      const onwards = stage.site.route("/pay", (_, response) => response.writeHead(303, { location: paid.url }).end());
-      const post = async (action: string) =>
-        call("click", {
-          ref: (await open(`<form method=post action="${action}"><button>Pay</button></form>`)).ref("Pay"),
-        });
-      await post(paid.url);
-      assertHas(await refused("navigation_failed", "reload"), "would send again");
-      assertHas(await call("click", { selector: "button" }), "Paid2");
-      assert.equal(stage.site.requests.filter(({ url }) => url === paid.path).length, 1);
-      await post(onwards);
-      assertHas(await call("reload"), "Paid");
-      assertHas(await post("/api?status=204"), "answered 204");
-    });
-  }
+  it("does not reload the answer to a form, and does the page that a form leads on to", async () => {
+    // Without the debugger, Chromium does not tell how a page was asked for, and holds the reload back itself.
+    const seesRequests = stage.driver === "cdp" || stage.browser === "firefox";
+    const paid = stage.site.page("<button onclick='this.append(2)'>Paid</button>");
+    const onwards = stage.site.route("/pay", (_, response) => response.writeHead(303, { location: paid.url }).end());
+    const post = async (action: string) =>
+      call("click", {
+        ref: (await open(`<form method=post action="${action}"><button>Pay</button></form>`)).ref("Pay"),
+      });
+    await post(paid.url);
+    assertHas(await refused("navigation_failed", "reload"), seesRequests ? "would send again" : "send a form again");
+    assertHas(await call("click", { selector: "button" }), "Paid2");
+    assert.equal(stage.site.requests.filter(({ url }) => url === paid.path).length, 1);
+    await post(onwards);
+    assertHas(await call("reload"), "Paid");
+    assertHas(await post("/api?status=204"), seesRequests ? "answered 204" : "neither a page nor a download");
+  });
 
   it("waits for the scripts of the page that follows an error page", async () => {
     const script = stage.site.route("/late.js", async (_, response) => {
