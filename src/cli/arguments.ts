@@ -53,6 +53,12 @@ export function declareArguments(command: Command, tool: Tool): void {
     if (kind === "list") command.argument(`[${name}...]`, `the same as --${flag}`);
     else command.argument(`[${name}]`, `the same as --${flag}`, (text) => converted(text, schema));
   }
+  const flags = command.options.filter(({ hidden }) => !hidden).map(({ long }) => long);
+  if (primary) {
+    command.showHelpAfterError(
+      `Only <${primary}> goes without a flag, in quotes if it has spaces. The flags are ${flags.join(", ")}; see --help.`,
+    );
+  }
 }
 
 export async function inputOf(

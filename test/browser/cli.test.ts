@@ -58,6 +58,12 @@ describe("tools on the command line", () => {
     assert.equal(await codeOf("click", "--help"), 0);
   });
 
+  it("names the flags when given two arguments without one", async () => {
+    const { code, stderr } = await world.run(["type", "e1", "Zoë"]);
+    assert.equal(code, 2);
+    assertHas(stderr, "Only <text> goes without a flag", "--ref, --selector");
+  });
+
   it("runs a batch from a file or standard input, as people save them, and a script", async () => {
     const page = world.site.page(FORM);
     const steps = [
