@@ -32,7 +32,9 @@ describe("roles and names, against Chromium's own accessibility tree", () => {
 
   async function treeOf(url: string): Promise<string[]> {
     const page = await oracle.newPage();
-    await page.goto(url, { waitUntil: "networkidle" });
+    await page.goto(url);
+    // React renders in a task of its own, which on a busy machine comes long after the load.
+    await page.locator("input").first().waitFor({ state: "attached" });
     const { nodes } = await (await page.context().newCDPSession(page)).send("Accessibility.getFullAXTree");
     await page.close();
     return nodes.flatMap(({ ignored, role, name }) => {
