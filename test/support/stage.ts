@@ -31,6 +31,7 @@ export class Stage {
   readonly driver: "cdp" | "content";
 
   readonly browser: "chromium" | "firefox";
+  readonly isStock: boolean;
 
   constructor({
     browser = "chromium",
@@ -42,12 +43,12 @@ export class Stage {
   }: StageOptions = {}) {
     this.driver = driver;
     this.browser = browser;
+    this.isStock = isStock;
     before(async () => {
       const world = (this.world = await World.create());
       this.site = world.site;
       const port = await freePort();
-      const stock = isStock ? ["--enable-features=", "--disable-features="] : [];
-      await world.useBrowserFlags([`--remote-debugging-port=${port}`, ...stock, ...(flags?.(world) ?? [])]);
+      await world.useBrowserFlags([`--remote-debugging-port=${port}`, ...(flags?.(world) ?? [])], isStock);
       if (headed) await (headed === "desktop" ? world.useDesktop() : world.useDisplay());
       if (browser === "firefox") delete world.env["TABWIRE_BROWSER"];
       this.agent = await world.agent(["--launch", browser, ...(headed ? [] : ["--headless"])], undefined, {

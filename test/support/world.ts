@@ -80,11 +80,17 @@ export class World {
   }
 
   /** Points TABWIRE_BROWSER at the real browser with extra flags, which come last and so win. */
-  async useBrowserFlags(flags: string[]): Promise<void> {
+  async useBrowserFlags(flags: string[], isStock = false): Promise<void> {
     const program = await findBrowser("chromium", process.env["TABWIRE_BROWSER"]);
     const words = [...OFFLINE_FLAGS, ...flags].map((word) => `'${word}'`).join(" ");
     this.env["TABWIRE_BROWSER"] = join(this.root, "browser");
-    writeFileSync(this.env["TABWIRE_BROWSER"], `#!/bin/sh\nexec '${program}' "$@" ${words}\n`, { mode: 0o755 });
+    // Chromium merges its lists of features, so a later one cannot undo the launcher's.
+    const filter = isStock
+      ? `for flag; do shift; case $flag in --*able-features=*) ;; *) set -- "$@" "$flag";; esac; done\n`
+      : "";
+    writeFileSync(this.env["TABWIRE_BROWSER"], `#!/bin/sh\n${filter}exec '${program}' "$@" ${words}\n`, {
+      mode: 0o755,
+    });
   }
 
   /** A lasting Firefox profile would otherwise call home. Its proxy is the fixture server. */
