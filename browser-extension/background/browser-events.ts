@@ -65,7 +65,7 @@ export function listenToBrowser(loaded: Promise<unknown>): void {
       if (!tab) return;
       tab.journeys.noteArrival(frameId, url, { isRedirected: transitionQualifiers.includes("server_redirect") });
       if (transitionQualifiers.includes("forward_back")) tab.frames.noteRestored();
-      if (frameId === TOP) tab.isCrashed = false;
+      if (frameId === TOP) tab.noteNewPage();
       // The sooner the engine is in, the less of the page's start it misses.
       const isWanted = tab.isFollowed && (frameId === TOP || tab.frames.injectsMainWorld);
       if (isWanted && url.startsWith("http")) tab.frames.get(frameId).catch(() => {});

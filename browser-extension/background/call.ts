@@ -213,7 +213,7 @@ async function prepare(task: Task, { leavesPage }: Needs, keepsDetails: boolean)
   // A tab that a page has just opened is blank only until its first page arrives.
   if (!leavesPage && task.isBlank) await task.until(() => tab.journeys.top.pending === undefined, task.remainingMs / 2);
   if (!leavesPage) await task.checkSite();
-  // There is no page to attach to until it has been loaded again.
-  if (!tab.isCrashed) await Promise.all([tab.attach(keepsDetails), unhide(tab.id, tab.group)]);
+  // A crashed page is not there to attach to, and one with a dialog would take up no change until that is answered.
+  if (!tab.isCrashed && !tab.dialog) await Promise.all([tab.attach(keepsDetails), unhide(tab.id, tab.group)]);
   tab.answering.update();
 }

@@ -1,6 +1,6 @@
 import browser from "webextension-polyfill";
 import { Failure, messageOf } from "../../src/protocol/failure";
-import { within } from "../../src/protocol/timing";
+import { unlessAborted, within } from "../../src/protocol/timing";
 import { quote } from "../../src/protocol/wording";
 import type { Point } from "../shared/input";
 import { Answering, dialogOpen, UNSHOWN_MESSAGE } from "./answering";
@@ -73,7 +73,7 @@ export class Tab {
   /** Stops the running command with a reason. */
   interrupt: (reason: Failure) => void = () => {};
   private queue: Promise<unknown> = Promise.resolve();
-  private attaching: Promise<void> | undefined;
+  private attaching: { stopper: AbortController; done: Promise<true> } | undefined;
   private isFallbackTold = false;
   private mapped: { arrivals: number; maps: SourceMaps } | undefined;
   private stopWebRequests: (() => void) | undefined;
@@ -117,6 +117,11 @@ export class Tab {
     }
   }
 
+  noteNewPage(): void {
+    this.isCrashed = false;
+    if (this.driver instanceof CdpDriver) this.driver.findTopFrame().catch(() => {});
+  }
+
   noteCrash(): void {
     this.isCrashed = true;
     this.dialog = undefined;
@@ -146,7 +151,12 @@ export class Tab {
     if (IS_FIREFOX) this.stopWebRequests ??= followWebRequests(this.id, this.events);
     if (settings.driver === "content" || !hasDebugger()) return this.useContentDriver();
     if (this.driver.kind === "cdp") return;
-    await (this.attaching ??= this.attachDebugger().finally(() => (this.attaching = undefined)));
+    // It goes on after this call has given up, since a dialog that opens meanwhile can be answered through it alone.
+    if (await within(ATTACH_MS, (this.attaching ??= this.startAttaching()).done)) return;
+    throw new Failure(
+      "timeout",
+      "the page does not respond. It may be busy, or show a dialog that the user must answer",
+    );
   }
 
   async applyViewport(): Promise<void> {
@@ -157,7 +167,8 @@ export class Tab {
   async detach(): Promise<void> {
     const inquiry = inquiries.open.get(this.id);
     if (inquiry?.agentId) inquiry.end("cancelled");
-    await this.attaching?.catch(() => {});
+    this.attaching?.stopper.abort(new Failure("cancelled", "the tab was let go"));
+    await this.attaching?.done.catch(() => {});
     this.frames.disconnect();
     this.stopWebRequests?.();
     if (this.routes.splice(0).length > 0 || this.emulation)
@@ -231,33 +242,35 @@ export class Tab {
     await driver.detach();
   }
 
-  private async attachDebugger(): Promise<void> {
-    const attaching = CdpDriver.attach(this.id, this.events);
-    const outcome = await within(ATTACH_MS, attaching).catch(messageOf);
-    if (outcome === undefined) {
-      attaching.then(
-        (late) => late.detach(),
-        () => {},
-      );
-      throw new Failure(
-        "timeout",
-        "the page does not respond. It may be busy, or show a dialog that the user must answer",
-      );
-    }
+  private startAttaching(): NonNullable<typeof this.attaching> {
+    const stopper = new AbortController();
+    const done = this.attachDebugger(stopper.signal).finally(() => (this.attaching = undefined));
+    return { stopper, done: done.then(() => true) };
+  }
+
+  private async setUp(driver: CdpDriver): Promise<void> {
+    minimiseIfUnseen(this.id).catch(() => {});
+    if (this.emulation) await driver.emulate(this.emulation);
+    if (this.viewport || settings.pairing?.headless) await this.applyViewport();
+    // A tab that has not been shown since it was unloaded has no size.
+    else if (!(await browser.tabs.get(this.id)).width) await driver.setViewport(HEADLESS_VIEWPORT);
+  }
+
+  private async attachDebugger(signal: AbortSignal): Promise<void> {
+    const outcome = await CdpDriver.attach(this.id, this.events, signal).catch(messageOf);
     if (typeof outcome !== "string") {
       this.driver = outcome;
       this.frames.injectsMainWorld = this.isFallbackTold = false;
-      minimiseIfUnseen(this.id).catch(() => {});
-      if (this.emulation) await outcome.emulate(this.emulation);
-      if (this.viewport || settings.pairing?.headless) await this.applyViewport();
-      // A tab that has not been shown since it was unloaded has no size.
-      else if (!(await browser.tabs.get(this.id)).width) await outcome.setViewport(HEADLESS_VIEWPORT);
-    } else if (settings.driver === "cdp") {
+      return unlessAborted(signal, this.setUp(outcome));
+    }
+    signal.throwIfAborted();
+    if (settings.driver === "cdp") {
       throw new Failure(
         "unsupported",
         `the debugger cannot attach (${outcome}); the user can set the driver to Automatic in the Tabwire dashboard`,
       );
-    } else if (!this.isFallbackTold) this.tellFallback();
+    }
+    if (!this.isFallbackTold) this.tellFallback();
   }
 
   private tellFallback(): void {

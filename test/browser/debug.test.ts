@@ -4,6 +4,7 @@ import { Stage } from "../support/stage";
 import { pairedBrowser } from "../support/user";
 import { eventually } from "../support/wait";
 import { World } from "../support/world";
+import { answerNewTabsDialog } from "./suite/dialogs";
 
 const toolsets = "page,control,debug";
 
@@ -148,6 +149,8 @@ describe("the debug toolset", () => {
     const stage = new Stage({ toolsets });
     const { open, call, refused } = stage;
     inBothBrowsers(stage);
+
+    it("answers the dialog that a new tab shows before its first command", () => answerNewTabsDialog(stage));
 
     it("emulates media, a locale, a place and the network, and stops", async () => {
       const frame = stage.site.page("", "localhost");

@@ -39,6 +39,16 @@ export class Page {
     return value;
   }
 
+  /** Blocks the page's thread until the function that it gives is called. `script` then runs in the same task. */
+  async block(script = ""): Promise<() => void> {
+    const { promise: blocked, resolve } = Promise.withResolvers<ServerResponse>();
+    this.site.route(`${this.path}/gate`, (_, response) => resolve(response));
+    await this.evaluate(`void setTimeout(() => {
+      const request = new XMLHttpRequest(); request.open("GET", "${this.path}/gate", false); request.send(); ${script} })`);
+    const response = await blocked;
+    return () => void response.end();
+  }
+
   /** What the page has passed to `log`. */
   seen(): Promise<any[]> {
     return this.evaluate("seen");

@@ -1,7 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import browser from "webextension-polyfill";
 import { Failure, messageOf } from "../../../src/protocol/failure";
-import { sleep } from "../../../src/protocol/timing";
+import { sleep, unlessAborted } from "../../../src/protocol/timing";
 import { BLANK } from "../../../src/protocol/urls";
 import { quote } from "../../../src/protocol/wording";
 import type { Box, PointerStep } from "../../shared/input";
@@ -39,6 +39,7 @@ export class CdpDriver implements Driver {
   private contexts: Context[] | undefined;
   private topFrameId: string | undefined;
   private dialogSession: string | undefined;
+  private readonly firstDialog = Promise.withResolvers<void>();
   private drag: { data?: Protocol.Input.DragData; hasEntered?: boolean } | undefined;
 
   private constructor(
@@ -50,6 +51,7 @@ export class CdpDriver implements Driver {
       {
         "Page.javascriptDialogOpening": ({ type, url, message, defaultPrompt }, sessionId) => {
           this.dialogSession = sessionId;
+          this.firstDialog.resolve();
           // Nothing says whose a blank frame is.
           const isUnowned = url.startsWith("about:") && this.session.children.size > 0;
           events.dialog({ type, url: isUnowned ? "unknown:" : url.replace(/^about:.*/, ""), message, defaultPrompt });
@@ -77,21 +79,31 @@ export class CdpDriver implements Driver {
     this.emulator = new Emulator(this.session);
   }
 
-  static async attach(tabId: number, events: DriverEvents): Promise<CdpDriver> {
+  static async attach(tabId: number, events: DriverEvents, signal: AbortSignal): Promise<CdpDriver> {
     const driver = new CdpDriver(tabId, events);
     const { session } = driver;
     await session.attach();
-    await Promise.all([
+    const ready = Promise.all([
+      // Consent goes by this id. A halted page cannot give it, and its target has the same unless it was prerendered.
+      session.send("Target.getTargetInfo").then(({ targetInfo }) => (driver.topFrameId ??= targetInfo.targetId)),
+      driver.findTopFrame(),
       driver.prepare(undefined),
-      session.send("Page.getFrameTree").then(({ frameTree }) => (driver.topFrameId = frameTree.frame.id)),
       // Together these make a background tab run as if it were in front: without them it loses clicks and frames.
       session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
       driver.startScreencast(),
-    ]).catch(async (error: unknown) => {
+    ]);
+    // A dialog halts the page's part in all that until it is answered, which takes this driver.
+    await unlessAborted(signal, Promise.race([ready, driver.firstDialog.promise])).catch(async (error: unknown) => {
       await session.detach();
       throw error;
     });
+    ready.catch(() => session.giveUp());
     return driver;
+  }
+
+  /** A prerendered page brings a top frame of its own, and the debugger has no event for that. */
+  async findTopFrame(): Promise<void> {
+    this.topFrameId = (await this.session.send("Page.getFrameTree")).frameTree.frame.id;
   }
 
   async pointer({ top }: Spot, steps: PointerStep[]): Promise<void> {

@@ -64,12 +64,16 @@ export class DebuggerSession {
     } catch (error) {
       if (!/Cannot access|is not attached/.test(messageOf(error))) throw error;
       // With another extension's frame in the page, the browser may refuse commands and never say that it detached.
-      if (this.isAttached) {
-        void this.detach();
-        this.onDetach("target_closed");
-      }
+      this.giveUp();
       throw new DriverLost();
     }
+  }
+
+  /** Ends a session that is of no more use, as if the browser had. */
+  giveUp(): void {
+    if (!this.isAttached) return;
+    void this.detach();
+    this.onDetach("target_closed");
   }
 
   async detach(): Promise<void> {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { assertHas, assertLacks, refOf } from "../../support/agent";
 import { Hands } from "../../support/hands";
+import type { Page } from "../../support/site";
 import type { Stage } from "../../support/stage";
 import { eventually } from "../../support/wait";
 import { clickerOf } from "./clicking";
@@ -8,6 +9,23 @@ import { clickerOf } from "./clicking";
 /** Lets the extension hear of a dialog before the test's next call reaches it. */
 const THEN_IDLE = "new Promise((done) => setTimeout(done, 300))";
 const PRINTED = "asked to be printed";
+
+export async function answerNewTabsDialog({ site, open, call, refused }: Stage): Promise<void> {
+  const url = site.url(`/api?ms=400&body=${encodeURIComponent("<script>document.write(confirm('New?'))</script>")}`);
+  const reply = await call("click", { ref: (await open(`<a href="${url}" target=_blank>Go</a>`)).ref("Go") });
+  const tabId = Number(/opened tab (\d+)/.exec(reply)![1]);
+  assertHas(await refused("dialog_open", "wait", { tabId, text: "Never" }), "New?");
+  assertHas(await call("handle_dialog", { tabId, accept: true }), "true");
+  await call("close", { tabId });
+}
+
+/** A tab that has no debugger. */
+async function releasedTab({ site, call }: Stage, group: string): Promise<Page> {
+  const page = site.page(`<button onclick="log('trusted ' + event.isTrusted)">Go</button>`, "localhost");
+  await call("open", { url: page.url, group });
+  await call("release", { group });
+  return page;
+}
 
 export function printingSuite(stage: Stage): void {
   const { open, call } = stage;
@@ -120,14 +138,38 @@ export function dialogsSuite(stage: Stage): void {
       assertHas(await call("snapshot"), '"Go"');
     });
 
-    it("holds a dialog that a new tab shows as it loads", async () => {
-      const url = stage.site.url(
-        `/api?ms=400&body=${encodeURIComponent("<script>document.write(confirm('New?'))</script>")}`,
-      );
-      const reply = await call("click", { ref: (await open(`<a href="${url}" target=_blank>Go</a>`)).ref("Go") });
-      const tabId = Number(/opened tab (\d+)/.exec(reply)![1]);
-      assertHas(await refused("dialog_open", "wait", { tabId, text: "Never" }), "New?");
-      assertHas(await call("handle_dialog", { tabId, accept: true }), "true");
+    it("holds a dialog that a new tab shows as it loads", () => answerNewTabsDialog(stage));
+
+    it("holds a dialog that opens while the debugger attaches, even after a call has given up on that", async () => {
+      for (const isLate of [false, true]) {
+        const group = `busy ${isLate}`;
+        const page = await releasedTab(stage, group);
+        const finish = await page.block(`log(confirm("Busy?"))`);
+        if (isLate) assertHas(await refused("timeout", "snapshot", { group }), "does not respond");
+        const waiting = refused("dialog_open", "wait", { group, text: "Never" });
+        await eventually("the debugger is attaching", () => stage.user.isDebugged(page.url));
+        finish();
+        assertHas(await waiting, "Busy?");
+        assertHas(await call("handle_dialog", { group, accept: true }), "accepted", '"Go"');
+        assertLacks(await call("click", { group, selector: "button" }), "content driver");
+        assert.deepEqual(await page.seen(), [true, "trusted true"]);
+        await call("close", { group });
+      }
+    });
+
+    it("gives back a tab that is too busy for the debugger to finish attaching", async () => {
+      const group = "too busy";
+      const page = await releasedTab(stage, group);
+      const finish = await page.block();
+      const waiting = refused("cancelled", "snapshot", { group });
+      await eventually("the debugger is attaching", () => stage.user.isDebugged(page.url));
+      await call("release", { group });
+      await waiting;
+      assert.equal(await stage.user.isDebugged(page.url), false);
+      finish();
+      assertLacks(await call("click", { group, selector: "button" }), "content driver");
+      assert.deepEqual(await page.seen(), ["trusted true"]);
+      await call("close", { group });
     });
 
     it("handles a dialog during a load, and one before leaving", async () => {
