@@ -50,6 +50,8 @@ export class Frames {
       if (this.engines.get(frameId) !== starting) return this.get(frameId);
       const frame = new PageFrame(this.tabId, frameId, this.ledger);
       await frame.introduced.promise;
+      // The debugger reaches no page that was waiting out of sight, prerendered or in the history cache.
+      if (!frame.hadMainWorld && !this.injectsMainWorld) await this.injectMainWorld(frameId).catch(() => {});
       if (!frame.isOpen || this.engines.get(frameId) !== starting) {
         frame.close();
         throw new PageGone();
@@ -156,17 +158,21 @@ export class Frames {
   }
 
   private async inject(frameId: number): Promise<void> {
-    const common = { target: { tabId: this.tabId, frameIds: [frameId] }, injectImmediately: true };
+    await Promise.all([
+      this.injectsMainWorld && this.injectMainWorld(frameId),
+      browser.scripting.executeScript({ ...this.atOnceIn(frameId), files: [ENGINE_FILE] }),
+    ]);
+  }
+
+  private async injectMainWorld(frameId: number): Promise<void> {
     const journey = this.journeys.of(frameId);
     const { arrivals } = journey;
-    const injectMainWorld = async (): Promise<void> => {
-      await browser.scripting.executeScript({ ...common, files: [MAIN_WORLD_FILE], world: "MAIN" });
-      journey.injected = arrivals;
-      this.journeys.changes.notify();
-    };
-    await Promise.all([
-      this.injectsMainWorld && injectMainWorld(),
-      browser.scripting.executeScript({ ...common, files: [ENGINE_FILE] }),
-    ]);
+    await browser.scripting.executeScript({ ...this.atOnceIn(frameId), files: [MAIN_WORLD_FILE], world: "MAIN" });
+    journey.injected = arrivals;
+    this.journeys.changes.notify();
+  }
+
+  private atOnceIn(frameId: number): browser.Scripting.ScriptInjection {
+    return { target: { tabId: this.tabId, frameIds: [frameId] }, injectImmediately: true };
   }
 }

@@ -37,6 +37,8 @@ export class PageFrame {
   isOpen = true;
   /** As the engine itself reports it, so it cannot be that of an earlier document. */
   origin = "null";
+  /** Whether the engine found the main-world module there when it started. */
+  hadMainWorld = true;
   readonly introduced = Promise.withResolvers<void>();
   /** How much input the page has confirmed. It counts even if the page then navigates. */
   arrivals = 0;
@@ -102,6 +104,7 @@ export class PageFrame {
   private receive(message: FromPage): void {
     if (message.type === "hello") {
       this.origin = message.origin;
+      this.hadMainWorld = message.hasMainWorld;
       this.introduced.resolve();
     } else if (message.type === "arrived") this.arrivals++;
     else if (message.type === "logs") this.ledger.noteLogs(message.batch, this.origin);

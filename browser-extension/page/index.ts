@@ -31,7 +31,11 @@ function serve(port: chrome.runtime.Port): void {
   );
   // A blank, inline or data frame has no address of its own, and counts as the site that made it.
   const origins = [location.origin, self.origin, ...(location.ancestorOrigins ?? [])];
-  out.send({ type: "hello", origin: origins.find((origin) => origin.startsWith("http")) ?? "null" });
+  out.send({
+    type: "hello",
+    origin: origins.find((origin) => origin.startsWith("http")) ?? "null",
+    hasMainWorld: ask("isLate") !== undefined,
+  });
   forwardLogs((batch) => out.send({ type: "logs", batch }), closing.signal);
   installGuard(() => out.send({ type: "arrived" }));
   hearPrompts((message) => out.send(message));

@@ -285,7 +285,7 @@ export type ToPage =
   | { type: "abort" };
 
 export type FromPage =
-  | { type: "hello"; origin: string }
+  | { type: "hello"; origin: string; hasMainWorld: boolean }
   | { type: "answer"; id: number; value?: unknown; error?: FailureData; nextRef: number; secrets: string[] }
   | { type: "logs"; batch: LogBatch }
   | { type: "pause"; id: number; ms: number }

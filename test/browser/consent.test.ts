@@ -95,6 +95,39 @@ describe("site consent in the user's browser", () => {
     });
   }
 
+  it("sends no request to a refused site from a dialog that opened while the debugger was attaching", async () => {
+    const [page, start, group] = [foreign(), world.site.page("Start"), "attaching"];
+    await agent.call("open", { url: start.url, group });
+    await agent.call("release", { group });
+    const staysBusy = "for (const since = Date.now(); Date.now() - since < 300; );";
+    const finish = await start.block(`if (confirm("Leave?")) location = "${page.url}"; ${staysBusy}`);
+    const waiting = agent.refused("dialog_open", "wait", { group, text: "Never" });
+    await eventually("the debugger is attaching", () => user.isDebugged(start.url));
+    finish();
+    await waiting;
+    await answering(page, "Never", agent.refused("no_consent", "handle_dialog", { group, accept: true }));
+    assert.equal(wasRequested(page), false);
+  });
+
+  it("follows a page that was prerendered before the agent came, and sends no request from it to a refused site", async () => {
+    const [page, group] = [foreign(), "prerendered"];
+    const next = world.site.page(`<a href="${page.url}">Go</a><script>fetch("/api?prerendered")</script>
+      <button onclick="fetch('/api?ms=300&status=500').then(() => document.body.append('Fetched'))">Fetch</button>`);
+    const start = world.site.page(`<a href="${next.url}">Next</a>`);
+    await agent.call("open", { url: start.url, group, focus: true });
+    await agent.call("release", { group });
+    const rules = JSON.stringify({ prerender: [{ urls: [next.url] }] });
+    await start.evaluate(
+      `document.body.append(Object.assign(document.createElement("script"), { type: "speculationrules", text: '${rules}' }))`,
+    );
+    await eventually("it is prerendered", () => world.site.requests.some(({ url }) => url === "/api?prerendered"));
+    const view = await agent.call("click", { group, selector: "a" });
+    assert.ok(await next.evaluate(`performance.getEntriesByType("navigation")[0].activationStart`));
+    assertHas(await agent.call("click", { group, ref: refOf(view, "Fetch") }), "+ Fetched", "500");
+    await answering(page, "Never", agent.refused("no_consent", "click", { group, ref: refOf(view, "Go") }));
+    assert.equal(wasRequested(page), false);
+  });
+
   it("follows a link once its site is allowed", async () => {
     const page = foreign();
     const ref = refOf(await local(`<a href="${page.url}">Go</a>`), "Go");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertHas, assertLacks } from "../../support/agent";
+import { assertHas, assertLacks, refOf } from "../../support/agent";
 import type { Stage } from "../../support/stage";
 import { eventually, sleep } from "../../support/wait";
 import { freePort } from "../../support/world";
@@ -177,6 +177,27 @@ export function navigationSuite(stage: Stage): void {
     await refused("navigation_failed", "forward");
     stage.site.file("/second", "<h1>Changed</h1>");
     assertHas(await call("reload"), "# Changed");
+  });
+
+  it("waits for an action's work in an earlier page that loaded before the agent came", async () => {
+    const group = "came later";
+    const [start, last] = [stage.site.page("Start"), stage.site.page("Last")];
+    // A fixture page's socket would keep it out of the history cache.
+    const earlier = stage.site.file(
+      "/earlier",
+      `<button onclick="fetch('/api?ms=300').then(() => document.body.append('Fetched'))">Fetch</button><script>
+        const leave = () => location.assign((sessionStorage.left = "${last.url}"));
+        onpageshow = ({ persisted }) => sessionStorage.left ? (document.title = "Cached " + persisted) : setTimeout(leave, 100)</script>`,
+    );
+    await call("open", { url: start.url, group });
+    await call("release", { group });
+    await start.evaluate(`void setTimeout(() => location.assign("${earlier}"))`);
+    await last.seen();
+    const view = await call("back", { group });
+    if (stage.isStock) assertHas(view, "Cached true");
+    const ref = refOf(view, "Fetch");
+    assertHas(await call("click", { group, ref }), "+ Fetched");
+    await call("close", { group });
   });
 
   it("follows a route that differs only in its fragment", async () => {
