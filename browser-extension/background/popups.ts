@@ -8,6 +8,7 @@ import type { Task } from "./task";
 export interface Popup {
   /** What it was opened for. */
   url: string;
+  openedAt: number;
   /** Its id once it is in the group, unless it closed first. */
   joined: Promise<number | undefined>;
 }
@@ -39,7 +40,7 @@ export function notePopup(openerId: number, popupId: number, url: string): void 
   if (noted.has(popupId)) return;
   noted.add(popupId);
   setTimeout(() => noted.delete(popupId), AFTERGLOW_MS);
-  opener.popups.push({ url, joined: adopt(opener, popupId).catch(() => undefined) });
+  opener.popups.push({ url, openedAt: Date.now(), joined: adopt(opener, popupId).catch(() => undefined) });
 }
 
 /** Opens a tab that the page wanted and the popup blocker stopped, because the click was synthetic. */

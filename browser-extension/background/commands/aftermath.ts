@@ -123,7 +123,10 @@ export async function sideEffects(
   if (tab.popups.length === 0 && aftermaths.some(({ lostPopup }) => lostPopup))
     notes.push("a tab that this page had opened is now closed, or cut off from it; see browser_tabs");
   if (tab.popups.length === 0) notes.push(...otherTabsSent(task, since));
-  for (const popup of tab.popups.splice(0).slice(0, 5)) notes.push(await describePopup(task, popup, since));
+  for (const popup of tab.popups.splice(0).slice(0, 5)) {
+    const when = popup.openedAt < tab.drivenSince ? "before this call, " : "";
+    notes.push(when + (await describePopup(task, popup, since)));
+  }
   for (const url of new Set(downloads.slice(0, 5))) {
     const cause =
       tab.network.documentAt(url)?.status === 204

@@ -128,6 +128,15 @@ export function outsideSuite(stage: Stage): void {
       }
     });
 
+    it("does not put a new tab down to a later action than the one that opened it", async () => {
+      const { url } = stage.site.page("<h1>Offer</h1>");
+      const { page, ref } = await open(`<button onclick="window.later = () => window.open('${url}')">Go</button>`);
+      await call("click", { ref: ref("Go") });
+      await page.evaluate("void later()");
+      await eventually("the tab has joined", async () => (await call("tabs")).includes(url));
+      assertHas(await call("click", { ref: ref("Go") }), "before this call, opened tab");
+    });
+
     it("announces and reads a blank tab that the page writes into", async () => {
       const reply = await clickOn(`window.open("").document.write("<h1>Receipt</h1>")`);
       assertHas(await call("snapshot", { tabId: Number(/opened tab (\d+)/.exec(reply)![1]) }), "# Receipt");
