@@ -27,8 +27,7 @@ async function adopt(opener: Tab, popupId: number): Promise<number | undefined> 
     popupId,
     (tab) => (tab.drivenUntil = isAgents ? Date.now() + AFTERGLOW_MS : 0),
   );
-  // The debugger can hold only a dialog that opens after it has attached.
-  if (isAgents && opener.driver.kind === "cdp") adding.then((tab) => tab.attach()).catch(() => {});
+  if (isAgents && opener.driver.kind === "cdp") adding.then((tab) => tab.attachAhead()).catch(() => {});
   await Promise.all([adding, isAgents && attention.giveBack(popupId, opener.drivenSince)]);
   return popupId;
 }

@@ -37,6 +37,13 @@ export function crashed(): Failure {
   return new Failure("tab_crashed", "the tab has crashed, or the browser unloaded it; browser_reload brings it back");
 }
 
+function unresponsive(): Failure {
+  return new Failure(
+    "timeout",
+    "the page does not respond. It may be busy, or show a dialog that the user must answer",
+  );
+}
+
 /** A tab under an agent's control: its queue, its driver, and what is remembered between commands. */
 export class Tab {
   readonly frames: Frames;
@@ -150,13 +157,17 @@ export class Tab {
     if (isNews && this.driver instanceof CdpDriver) await this.driver.applyNetworkBuffers();
     if (IS_FIREFOX) this.stopWebRequests ??= followWebRequests(this.id, this.events);
     if (settings.driver === "content" || !hasDebugger()) return this.useContentDriver();
-    if (this.driver.kind === "cdp") return;
     // It goes on after this call has given up, since a dialog that opens meanwhile can be answered through it alone.
-    if (await within(ATTACH_MS, (this.attaching ??= this.startAttaching()).done)) return;
-    throw new Failure(
-      "timeout",
-      "the page does not respond. It may be busy, or show a dialog that the user must answer",
-    );
+    if (this.driver.kind === "content" && !(await within(ATTACH_MS, this.startAttaching()))) throw unresponsive();
+    if (this.driver instanceof CdpDriver) await this.driver.emulateFocus();
+  }
+
+  /**
+   * For a popup, whose dialog the debugger can hold only if it is there first. Focus is not emulated yet: doing that
+   * as the popup moves to another process can crash the one that it leaves, and its opener with it.
+   */
+  attachAhead(): void {
+    if (this.driver.kind === "content") this.startAttaching().catch(() => {});
   }
 
   async applyViewport(): Promise<void> {
@@ -242,10 +253,14 @@ export class Tab {
     await driver.detach();
   }
 
-  private startAttaching(): NonNullable<typeof this.attaching> {
+  private startAttaching(): Promise<true> {
+    if (this.attaching) return this.attaching.done;
     const stopper = new AbortController();
-    const done = this.attachDebugger(stopper.signal).finally(() => (this.attaching = undefined));
-    return { stopper, done: done.then(() => true) };
+    const done = this.attachDebugger(stopper.signal)
+      .then(() => true as const)
+      .finally(() => (this.attaching = undefined));
+    this.attaching = { stopper, done };
+    return done;
   }
 
   private async setUp(driver: CdpDriver): Promise<void> {

@@ -40,6 +40,7 @@ export class CdpDriver implements Driver {
   private topFrameId: string | undefined;
   private dialogSession: string | undefined;
   private readonly firstDialog = Promise.withResolvers<void>();
+  private focusing: Promise<unknown> | undefined;
   private drag: { data?: Protocol.Input.DragData; hasEntered?: boolean } | undefined;
 
   private constructor(
@@ -88,8 +89,6 @@ export class CdpDriver implements Driver {
       session.send("Target.getTargetInfo").then(({ targetInfo }) => (driver.topFrameId ??= targetInfo.targetId)),
       driver.findTopFrame(),
       driver.prepare(undefined),
-      // Together these make a background tab run as if it were in front: without them it loses clicks and frames.
-      session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
       driver.startScreencast(),
     ]);
     // A dialog halts the page's part in all that until it is answered, which takes this driver.
@@ -99,6 +98,13 @@ export class CdpDriver implements Driver {
     });
     ready.catch(() => session.giveUp());
     return driver;
+  }
+
+  /** With the screencast, this makes a background tab run as if in front: without them it loses clicks and frames. */
+  emulateFocus(): Promise<unknown> {
+    return (this.focusing ??= this.session
+      .send("Emulation.setFocusEmulationEnabled", { enabled: true })
+      .catch(() => this.session.giveUp()));
   }
 
   /** A prerendered page brings a top frame of its own, and the debugger has no event for that. */
