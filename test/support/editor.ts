@@ -108,7 +108,9 @@ export class Editor {
   async runCommand(title: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.pick(title);
+    // The rows are reused as results come in, so a click could land on another command.
+    await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: title }).waitFor();
+    await this.page.keyboard.press("Enter");
   }
 
   pick(text: string): Promise<void> {
