@@ -202,7 +202,7 @@ async function unlessCrashed<T>(task: Task, work: (task: Task) => Promise<T>): P
   }
 }
 
-async function prepare(task: Task, { leavesPage }: Needs, keepsDetails: boolean): Promise<void> {
+async function prepare(task: Task, { leavesPage, answersDialog }: Needs, keepsDetails: boolean): Promise<void> {
   const { tab } = task;
   if (tab.url === undefined) {
     const { url = "", discarded = false, status } = await browser.tabs.get(tab.id);
@@ -214,6 +214,14 @@ async function prepare(task: Task, { leavesPage }: Needs, keepsDetails: boolean)
   if (!leavesPage && task.isBlank) await task.until(() => tab.journeys.top.pending === undefined, task.remainingMs / 2);
   if (!leavesPage) await task.checkSite();
   // A crashed page is not there to attach to, and one with a dialog would take up no change until that is answered.
-  if (!tab.isCrashed && !tab.dialog) await Promise.all([tab.attach(keepsDetails), unhide(tab.id, tab.group)]);
+  if (!tab.isCrashed && !tab.dialog) {
+    const [isResponsive] = await Promise.all([tab.attach(keepsDetails), unhide(tab.id, tab.group)]);
+    // Leaving takes no debugger, and ends a dialog that was open before it came.
+    if (!isResponsive && (!leavesPage || answersDialog))
+      throw new Failure(
+        "timeout",
+        "the page does not respond. It may be busy, or show a dialog that only the user can answer. Ask them to, or browser_reload the page",
+      );
+  }
   tab.answering.update();
 }

@@ -37,13 +37,6 @@ export function crashed(): Failure {
   return new Failure("tab_crashed", "the tab has crashed, or the browser unloaded it; browser_reload brings it back");
 }
 
-function unresponsive(): Failure {
-  return new Failure(
-    "timeout",
-    "the page does not respond. It may be busy, or show a dialog that the user must answer",
-  );
-}
-
 /** A tab under an agent's control: its queue, its driver, and what is remembered between commands. */
 export class Tab {
   readonly frames: Frames;
@@ -150,16 +143,20 @@ export class Tab {
     return { turn, leave: resolve };
   }
 
-  /** Takes the best driver that is to be had now. What kept the debugger out may have gone since the last command. */
-  async attach(keepsDetails = this.network.keepsDetails): Promise<void> {
+  /**
+   * Takes the best driver that is to be had now. What kept the debugger out may have gone since the last command.
+   * Resolves to whether the page responded.
+   */
+  async attach(keepsDetails = this.network.keepsDetails): Promise<boolean> {
     const isNews = keepsDetails !== this.network.keepsDetails;
     this.network.keepsDetails = keepsDetails;
     if (isNews && this.driver instanceof CdpDriver) await this.driver.applyNetworkBuffers();
     if (IS_FIREFOX) this.stopWebRequests ??= followWebRequests(this.id, this.events);
-    if (settings.driver === "content" || !hasDebugger()) return this.useContentDriver();
+    if (settings.driver === "content" || !hasDebugger()) return this.useContentDriver().then(() => true);
     // It goes on after this call has given up, since a dialog that opens meanwhile can be answered through it alone.
-    if (this.driver.kind === "content" && !(await within(ATTACH_MS, this.startAttaching()))) throw unresponsive();
+    if (this.driver.kind === "content" && !(await within(ATTACH_MS, this.startAttaching()))) return false;
     if (this.driver instanceof CdpDriver) await this.driver.emulateFocus();
+    return true;
   }
 
   /**

@@ -5,6 +5,7 @@ import type { Page } from "../support/site";
 import { pairedBrowser, type User } from "../support/user";
 import { eventually } from "../support/wait";
 import { World } from "../support/world";
+import { debuggerComesTo } from "./suite/dialogs";
 
 describe("site consent in the user's browser", () => {
   let world: World;
@@ -102,7 +103,7 @@ describe("site consent in the user's browser", () => {
     const staysBusy = "for (const since = Date.now(); Date.now() - since < 300; );";
     const finish = await start.block(`if (confirm("Leave?")) location = "${page.url}"; ${staysBusy}`);
     const waiting = agent.refused("dialog_open", "wait", { group, text: "Never" });
-    await eventually("the debugger is attaching", () => user.isDebugged(start.url));
+    await debuggerComesTo(start, { user, agent });
     finish();
     await waiting;
     await answering(page, "Never", agent.refused("no_consent", "handle_dialog", { group, accept: true }));

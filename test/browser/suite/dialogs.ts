@@ -8,6 +8,7 @@ import { clickerOf } from "./clicking";
 
 /** Lets the extension hear of a dialog before the test's next call reaches it. */
 const THEN_IDLE = "new Promise((done) => setTimeout(done, 300))";
+const BUTTON = `<button onclick="log('trusted ' + event.isTrusted)">Go</button>`;
 const PRINTED = "asked to be printed";
 
 export async function answerNewTabsDialog({ site, open, call, refused }: Stage): Promise<void> {
@@ -19,9 +20,15 @@ export async function answerNewTabsDialog({ site, open, call, refused }: Stage):
   await call("close", { tabId });
 }
 
+export async function debuggerComesTo({ url }: Page, { user, agent }: Pick<Stage, "user" | "agent">): Promise<void> {
+  await eventually("the debugger is attaching", () => user.isDebugged(url));
+  // The browser gets this call's questions after the debugger's first commands.
+  await agent.call("tabs");
+}
+
 /** A tab that has no debugger. */
 async function releasedTab({ site, call }: Stage, group: string): Promise<Page> {
-  const page = site.page(`<button onclick="log('trusted ' + event.isTrusted)">Go</button>`, "localhost");
+  const page = site.page(BUTTON, "localhost");
   await call("open", { url: page.url, group });
   await call("release", { group });
   return page;
@@ -145,9 +152,9 @@ export function dialogsSuite(stage: Stage): void {
         const group = `busy ${isLate}`;
         const page = await releasedTab(stage, group);
         const finish = await page.block(`log(confirm("Busy?"))`);
-        if (isLate) assertHas(await refused("timeout", "snapshot", { group }), "does not respond");
+        if (isLate) assertHas(await refused("timeout", "snapshot", { group }), "does not respond", "browser_reload");
         const waiting = refused("dialog_open", "wait", { group, text: "Never" });
-        await eventually("the debugger is attaching", () => stage.user.isDebugged(page.url));
+        await debuggerComesTo(page, stage);
         finish();
         assertHas(await waiting, "Busy?");
         assertHas(await call("handle_dialog", { group, accept: true }), "accepted", '"Go"');
@@ -157,12 +164,23 @@ export function dialogsSuite(stage: Stage): void {
       }
     });
 
+    it("leaves a page that was halted before the debugger came", async () => {
+      const group = "halted before";
+      const finish = await (await releasedTab(stage, group)).block();
+      const next = stage.site.page(BUTTON);
+      assertHas(await call("navigate", { group, url: next.url }), '"Go"');
+      finish();
+      assertLacks(await call("click", { group, selector: "button" }), "content driver");
+      assert.deepEqual(await next.seen(), ["trusted true"]);
+      await call("close", { group });
+    });
+
     it("gives back a tab that is too busy for the debugger to finish attaching", async () => {
       const group = "too busy";
       const page = await releasedTab(stage, group);
       const finish = await page.block();
       const waiting = refused("cancelled", "snapshot", { group });
-      await eventually("the debugger is attaching", () => stage.user.isDebugged(page.url));
+      await debuggerComesTo(page, stage);
       await call("release", { group });
       await waiting;
       assert.equal(await stage.user.isDebugged(page.url), false);
