@@ -1,7 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import browser from "webextension-polyfill";
 import { Failure, messageOf } from "../../../src/protocol/failure";
-import { sleep, unlessAborted } from "../../../src/protocol/timing";
+import { sleep, unlessAborted, within } from "../../../src/protocol/timing";
 import { BLANK } from "../../../src/protocol/urls";
 import { quote } from "../../../src/protocol/wording";
 import type { Box, PointerStep } from "../../shared/input";
@@ -26,6 +26,9 @@ const AUTO_ATTACH = {
   flatten: true,
   filter: ["iframe", "worker", "worklet"].map((type) => ({ type })),
 };
+
+/** While a tab waits for its next page, the debugger answers nothing. */
+const FOCUS_MS = 1000;
 
 let mainWorldSource: Promise<string> | undefined;
 
@@ -102,9 +105,11 @@ export class CdpDriver implements Driver {
 
   /** With the screencast, this makes a background tab run as if in front: without them it loses clicks and frames. */
   emulateFocus(): Promise<unknown> {
-    return (this.focusing ??= this.session
-      .send("Emulation.setFocusEmulationEnabled", { enabled: true })
-      .catch(() => this.session.giveUp()));
+    const { session } = this;
+    return (this.focusing ??= within(
+      FOCUS_MS,
+      session.send("Emulation.setFocusEmulationEnabled", { enabled: true }).catch(() => session.giveUp()),
+    ));
   }
 
   /** A prerendered page brings a top frame of its own, and the debugger has no event for that. */

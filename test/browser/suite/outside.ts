@@ -128,6 +128,15 @@ export function outsideSuite(stage: Stage): void {
       }
     });
 
+    it("reads and leaves a popup that has set out for a page that never comes", async () => {
+      const [popup, next] = [stage.site.page("<h1>Signing in</h1>"), stage.site.page("<h1>Elsewhere</h1>")];
+      const tabId = Number(/opened tab (\d+)/.exec(await clickOn(`open("${popup.url}")`))![1]);
+      await popup.evaluate(`void (location = "/hang?popup")`);
+      await eventually("it has set out", () => stage.site.requests.some(({ url }) => url === "/hang?popup"));
+      assertHas(await call("snapshot", { tabId }), "# Signing in");
+      assertHas(await call("navigate", { tabId, url: next.url }), "# Elsewhere");
+    });
+
     it("does not put a new tab down to a later action than the one that opened it", async () => {
       const { url } = stage.site.page("<h1>Offer</h1>");
       const { page, ref } = await open(`<button onclick="window.later = () => window.open('${url}')">Go</button>`);
