@@ -108,9 +108,7 @@ export class Editor {
   async runCommand(title: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    // The rows are reused as results come in, so a click could land on another command.
-    await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: title }).waitFor();
-    await this.page.keyboard.press("Enter");
+    await this.pick(title);
   }
 
   pick(text: string): Promise<void> {
